@@ -1,0 +1,3 @@
+_target_: vsum.encoders.specs.Backbone
+model: timm/mobilenetv3_large_100.ra_in1k
+size: 224

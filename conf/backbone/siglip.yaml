@@ -1,0 +1,3 @@
+_target_: vsum.encoders.specs.Backbone
+model: google/siglip-base-patch16-224
+size: 224

@@ -1,0 +1,26 @@
+# What the three commands share, so that one experiment can set all of it.
+defaults:
+  - _self_
+  - backbone: siglip
+  - text_encoder: auto
+  - reader: pyav
+  - embedding: adapters
+  - shots: learned
+  - scenes: grouped
+  - summary: highlights
+  - titles: captions
+
+out: null
+seed: 0
+compute:
+  _target_: vsum.encoders.specs.Compute
+  device: auto # cpu, cuda, cuda:1, mps
+  precision: auto # fp32
+
+# vsum writes its own records, so a single run leaves no Hydra folder.
+hydra:
+  output_subdir: null
+  run:
+    dir: .
+  sweep:
+    dir: ${out}

@@ -1,0 +1,6 @@
+_target_: vsum.data.images.CocoText
+name: coco_text
+task: captions
+root: ${oc.env:VSUM_DATA,data}/coco
+split: val
+images: 24000

@@ -1,0 +1,4 @@
+_target_: vsum.data.summaries.TvSum
+name: tvsum
+task: summaries
+root: ${oc.env:VSUM_DATA,data}/tvsum

@@ -1,0 +1,13 @@
+# @package _global_
+# Train the image backbone with the joint model, from decoded and augmented clips.
+workers: 2
+embedding:
+  batch_size: 16
+  sampling:
+    frames: 4
+model:
+  data:
+    _target_: vsum.data.captioned.PixelClipData
+  module:
+    _target_: vsum.models.joint.FinetunedJointEmbedding
+    backbone_lr: 1e-6

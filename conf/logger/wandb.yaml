@@ -1,0 +1,4 @@
+_target_: pytorch_lightning.loggers.WandbLogger
+project: vsum
+group: null # a sweep takes the name of its folder
+offline: false

@@ -1,0 +1,26 @@
+# @package _global_
+defaults:
+  - override /dataset: coco
+
+model:
+  task: captions
+  epochs: 10
+  data:
+    _target_: vsum.data.captioned.CaptionData
+    batch_size: 64
+    workers: ${workers}
+    words: 5000
+  module:
+    _target_: vsum.models.captioner.Captioner
+    network:
+      _target_: vsum.models.lstm.ShowAndTell
+      _partial_: true
+      embedding: 256
+      hidden: 512
+      dropout: 0.3
+    optimizer:
+      _target_: torch.optim.AdamW
+      _partial_: true
+      lr: 2e-3
+      fused: true
+    decay: 0.8

@@ -1,0 +1,24 @@
+# @package _global_
+# The recipe of the shipped shot detector.
+defaults:
+  - override /dataset: splices
+
+model:
+  task: splices
+  epochs: 16
+  data:
+    _target_: vsum.data.splices.SpliceData
+    batch_size: 16
+    workers: ${workers}
+  module:
+    _target_: vsum.models.transitions.ShotDetector
+    network:
+      _target_: vsum.models.transitions.TransitionNet
+      _partial_: true
+      width: 64
+    optimizer:
+      _target_: torch.optim.AdamW
+      _partial_: true
+      lr: 4e-3
+      weight_decay: 0.1
+    decay: 0.8

@@ -1,0 +1,4 @@
+_target_: vsum.shots.thresholds.ThresholdShots
+rules:
+  - _target_: vsum.shots.thresholds.FadesToBlack
+    level: 0.09

@@ -1,0 +1,4 @@
+_target_: vsum.shots.thresholds.ThresholdShots
+rules:
+  - _target_: vsum.shots.thresholds.HistogramJumps
+    gamma: 0.25

@@ -1,0 +1,3 @@
+_target_: vsum.shots.learned.LearnedShots
+threshold: 0.5
+weights: null # a shots.onnx from model=shot_detector; null is the shipped one

@@ -1,0 +1,3 @@
+_target_: vsum.summary.highlights.Highlights
+ratio: 0.15
+seconds: null # takes the place of ratio

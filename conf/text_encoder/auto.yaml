@@ -1,0 +1,1 @@
+model: null # the backbone's own text side, or MiniLM if it has none

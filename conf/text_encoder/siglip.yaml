@@ -1,0 +1,1 @@
+model: google/siglip-base-patch16-224

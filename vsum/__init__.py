@@ -1,0 +1,20 @@
+"""Video summarization and scene segmentation. Start with `vsum.analyze(path)`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from vsum.errors import VsumError
+
+if TYPE_CHECKING:
+    from vsum.analysis import Analysis
+    from vsum.pipeline import Pipeline, analyze
+
+__version__ = "0.1.0"
+__all__ = ["Analysis", "Pipeline", "VsumError", "analyze"]
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that `vsum --help` is instant.
+    if name in __all__:
+        return getattr(import_module("vsum.pipeline"), name)
+    raise AttributeError(f"module 'vsum' has no attribute {name!r}")

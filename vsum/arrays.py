@@ -1,0 +1,33 @@
+"""Small array helpers that several methods share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def unit(vectors: Array) -> Array:
+    """Scale the last axis to length one; zero vectors stay zero."""
+    vectors = np.asarray(vectors, dtype=np.float32)
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def runs(mask: Array) -> list[tuple[int, int]]:
+    """The half-open stretches where `mask` is true."""
+    edges = np.flatnonzero(np.diff(mask.astype(np.int8), prepend=0, append=0)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def moving_mean(values: Array, radius: int) -> Array:
+    """The mean within `radius` places of each value, over as many as there are."""
+    sums = np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
+    places = np.arange(len(values))
+    low, high = np.maximum(places - radius, 0), np.minimum(places + radius + 1, len(values))
+    return (sums[high] - sums[low]) / (high - low)
+
+
+def nearest(known: Array, wanted: Array) -> Array:
+    """For each wanted value, the index of the closest among the sorted `known`."""
+    return np.searchsorted((known[1:] + known[:-1]) / 2, wanted)

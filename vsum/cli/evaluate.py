@@ -1,0 +1,53 @@
+"""`vsum evaluate`."""
+
+from typing import TYPE_CHECKING, Any
+
+from vsum.cli.job import Job
+from vsum.errors import VsumError
+
+if TYPE_CHECKING:
+    from vsum.evaluation.result import Result
+
+
+def run(job: Job) -> float:
+    from vsum.logs import log_files, log_table
+
+    with job.logger() as logger:
+        result = _evaluate(job, logger)
+        result.write(job.out)
+        job.record(name="evaluation.json")
+        if logger:
+            logger.log_metrics(result.mean)
+            log_table(logger, "evaluation", *result.rows())
+            log_files(logger, sorted((job.out / "figures").rglob("*.png")))
+            logger.finalize("success")
+    print(f"{result.table()}\nWrote {job.out}")
+    return next(iter(result.mean.values()))
+
+
+def _evaluate(job: Job, logger: Any) -> "Result":
+    dataset, pipeline = job.dataset(), job.pipeline()
+    figures = job.out / "figures" if job["figures"] else None
+    task, split = job["dataset"]["task"], job["dataset"].get("split")
+    if task == "captions":
+        from vsum.evaluation.captioned import evaluate_captions
+        from vsum.models.checkpoint import read_checkpoint
+
+        model = pipeline.semantics.caption_model
+        if pipeline.checkpoint and not pipeline.captioner:
+            model = read_checkpoint(pipeline.checkpoint).expect("captioner", f"dataset={job['dataset']['name']}")
+        return evaluate_captions(dataset, split, job.extractor(), model, logger)
+    pipeline.check()
+    if task == "retrieval":
+        from vsum.evaluation.captioned import evaluate_retrieval
+
+        return evaluate_retrieval(dataset, split, job.extractor(), pipeline.semantics.joint, figures, logger)
+    if task == "summaries":
+        from vsum.evaluation.summaries import evaluate_summaries
+
+        return evaluate_summaries(dataset, pipeline, job["protocol"], job["seed"], figures)
+    if task in ("shots", "scenes"):
+        from vsum.evaluation.boundaries import evaluate_scenes, evaluate_shots
+
+        return (evaluate_shots if task == "shots" else evaluate_scenes)(dataset, pipeline)
+    raise VsumError(f"dataset={job['dataset']['name']} is for training only")

@@ -1,0 +1,134 @@
+"""One job's settings as plain values, and the objects that they describe."""
+
+import os
+import platform
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from hydra.core.hydra_config import HydraConfig
+from hydra.types import RunMode
+from hydra.utils import get_object
+from omegaconf import DictConfig, OmegaConf
+
+from vsum.errors import VsumError, first_line
+from vsum.files import digest, read_json, write_json
+
+PATHS = ("root", "weights")
+RECORD = "run.json"
+LIBRARIES = ("vsum", "torch", "pytorch-lightning", "timm", "transformers", "onnxruntime", "av", "numpy")
+WHERE_AND_HOW_LONG = ("out", "logger", "trainer", "compute", "workers")
+"""Settings that may change when a run goes on."""
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: dict[str, Any]
+    out: Path
+    sweep: str | None
+    """The name that the jobs of one sweep share."""
+
+    @classmethod
+    def from_hydra(cls, command: str, config: DictConfig) -> "Job":
+        settings: Any = OmegaConf.to_container(config, resolve=True)
+        hydra = HydraConfig.get()
+        if settings["out"]:
+            out = Path(settings["out"]).expanduser()
+        else:
+            # Named after its settings, not the clock, so every rank and a requeued job agree on it.
+            name = f"{command}-{settings['dataset']['name']}-{digest(identity(settings), settings.get('trainer'))[:8]}"
+            out = Path("outputs", name)
+        if hydra.mode == RunMode.MULTIRUN:
+            return cls(settings, out / str(hydra.job.num), out.absolute().name)
+        return cls(settings, out, None)
+
+    def __getitem__(self, key: str) -> Any:
+        return self.settings[key]
+
+    def path(self, key: str) -> Path | None:
+        return None if self[key] is None else Path(self[key]).expanduser()
+
+    def build(self, key: str, **extra: Any) -> Any:
+        """The object that a setting such as "summary" or "model.data" describes."""
+        node = self.settings
+        for part in key.split("."):
+            node = node[part]
+        try:
+            return _build(node | extra)
+        except (TypeError, ValueError, ImportError) as error:
+            raise VsumError(f"impossible {key} settings: {first_line(error)}") from error
+
+    def dataset(self) -> Any:
+        """The reader of the data set's files."""
+        return _build({k: v for k, v in self["dataset"].items() if k not in ("name", "task", "split")})
+
+    def extractor(self) -> Any:
+        from vsum.encoders.features import Extractor
+
+        parts = {key: self.build(key) for key in ("backbone", "reader", "compute")}
+        return Extractor(text_encoder=self["text_encoder"]["model"], sampling=self.build("embedding.sampling"), **parts)
+
+    def pipeline(self) -> Any:
+        from vsum.pipeline import Pipeline
+
+        parts = {key: self.build(key) for key in ("shots", "scenes", "summary", "titles", "backbone", "compute")}
+        return Pipeline(checkpoint=self.path("checkpoint"), captioner=self.path("captioner"), **parts)
+
+    def earlier_record(self) -> dict[str, Any]:
+        return read_json(self.out / RECORD) if (self.out / RECORD).exists() else {}
+
+    def record(self, resumed: bool = False, name: str = RECORD) -> str:
+        """Store the resolved settings and the versions. Returns the run's id, which a resumed run keeps."""
+        run_id: str = (self.earlier_record().get("id") if resumed else None) or secrets.token_hex(6)
+        versions = {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+        if int(os.environ.get("RANK") or os.environ.get("SLURM_PROCID") or 0) == 0:
+            write_json(self.out / name, {"id": run_id, "config": self.settings, "versions": versions})
+        return run_id
+
+    @contextmanager
+    def logger(self, run_id: str | None = None) -> Iterator[Any]:
+        if not self.settings.get("logger"):
+            yield None
+        elif "wandb" not in self["logger"]["_target_"].lower():
+            yield self.build("logger", save_dir=str(self.out))
+        else:
+            import wandb
+
+            self.out.mkdir(parents=True, exist_ok=True)
+            run = {"id": run_id, "group": self["logger"]["group"] or self.sweep, "config": _Plain(self.settings)}
+            try:
+                yield self.build("logger", save_dir=str(self.out), **run)
+            except wandb.Error as error:
+                raise VsumError(f"W&B: {first_line(error)} To log locally, add logger.offline=true.") from error
+            finally:
+                wandb.finish()  # or a sweep's next job would write into this run
+
+
+class _Plain(dict[str, Any]):
+    """Settings to pass on as they are, `_target_` and all."""
+
+
+def identity(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if key not in WHERE_AND_HOW_LONG}
+
+
+def _build(node: Any) -> Any:
+    """Hydra's `instantiate`, on plain values: its own would read `${x}` in a path a second time."""
+    if isinstance(node, list):
+        return [_build(item) for item in node]
+    if type(node) is not dict:
+        return node
+    arguments = {
+        key: Path(value).expanduser() if key in PATHS and value else _build(value)
+        for key, value in node.items()
+        if key not in ("_target_", "_partial_")
+    }
+    if "_target_" not in node:
+        return arguments
+    target = get_object(node["_target_"])
+    return partial(target, **arguments) if node.get("_partial_") else target(**arguments)

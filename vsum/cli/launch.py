@@ -1,0 +1,64 @@
+"""Starting Hydra, and turning its complaints into one line."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import hydra
+from hydra.errors import HydraException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from vsum.cli.job import Job
+from vsum.cli.overrides import options, translate
+from vsum.errors import VsumError, first_line, suggestion
+from vsum.progress import quiet_libraries, showing_progress
+
+CONFIGS = "pkg://vsum.conf"
+
+
+def launch(command: str, arguments: list[str], run: Callable[[Job], float | None]) -> None:
+    def task(config: DictConfig) -> float | None:
+        quiet_libraries()  # here, because a launcher may run the job in another process
+        job = Job.from_hydra(command, config)
+        try:
+            with showing_progress():
+                return run(job)
+        except (VsumError, OSError) as error:
+            if job.sweep:
+                raise  # Hydra says which job it was, and lets the others finish
+            sys.exit(f"vsum: {error}")
+
+    overrides = translate(command, arguments)
+    os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise, not print
+    typed, sys.argv = sys.argv, [sys.argv[0], *overrides]
+    try:
+        hydra.main(CONFIGS, command, version_base="1.3")(task)()
+    except (HydraException, OmegaConfBaseException) as error:
+        raise VsumError(_explain(command, overrides, error)) from error
+    except OSError as error:
+        raise VsumError(str(error)) from error
+    finally:
+        sys.argv = typed
+
+
+def _explain(command: str, overrides: list[str], error: Exception) -> str:
+    message = first_line(error)
+    if match := re.search(r"Could not find '(.+)/(.+)'", message):
+        group, name = match.groups()
+        return f"no {group} called {name}; {suggestion(name, options(group))}"
+    if match := re.search(r"Could not override '(.+?)'", message):
+        groups = [o for o in overrides if o.partition("=")[2] in options(o.partition("=")[0])]
+        with hydra.initialize_config_module("vsum.conf", version_base="1.3"):
+            known = set(_keys(OmegaConf.to_container(hydra.compose(command, groups))))
+        return f"no setting called {match[1]}; {suggestion(match[1], known | {'experiment', 'logger'})}"
+    return message
+
+
+def _keys(settings: Any, prefix: str = "") -> Iterator[str]:
+    for key, value in settings.items() if isinstance(settings, dict) else ():
+        if not key.startswith("_"):
+            yield prefix + key
+            yield from _keys(value, f"{prefix}{key}.")

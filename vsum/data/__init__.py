@@ -1,0 +1,1 @@
+"""LightningDataModules, and the readers of label files."""

@@ -1,0 +1,49 @@
+"""Finding a data set's files, however its archives were unpacked."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from vsum.errors import VsumError
+
+IMAGE_SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"})
+
+
+def walk(root: Path) -> Iterator[Path]:
+    """Every file below `root` but hidden ones, in a fixed order, nearer ones first."""
+    seen = set()
+    for folder, subfolders, names in os.walk(root, followlinks=True):
+        seen.add(os.path.realpath(folder))
+        subfolders[:] = sorted(
+            name for name in subfolders if name[0] != "." and os.path.realpath(Path(folder, name)) not in seen
+        )
+        yield from (Path(folder, name) for name in sorted(names) if name[0] != ".")
+
+
+class Folder:
+    """The files below a root, by name in any letter case."""
+
+    def __init__(self, root: Path, expected: str) -> None:
+        """`expected` tells a user without the data where to get it and how to lay it out."""
+        self.root, self.expected = root, expected
+        self.files = list(walk(root))
+        self._named = {path.name.lower(): path for path in reversed(self.files)}
+
+    def find(self, *names: str) -> Path | None:
+        return next((self._named[n.lower()] for n in names if n.lower() in self._named), None)
+
+    def get(self, *names: str) -> Path:
+        path = self.find(*names)
+        if path is None:
+            raise self.lacks(names[0])
+        return path
+
+    def by_stem(self, suffixes: Collection[str]) -> dict[str, Path]:
+        return {path.stem: path for path in reversed(self.files) if path.suffix.lower() in suffixes}
+
+    def ending(self, ending: str) -> dict[str, Path]:
+        """The files called NAME + `ending`, by NAME."""
+        return {p.name[: -len(ending)]: p for p in self.files if p.name.lower().endswith(ending)}
+
+    def lacks(self, what: str) -> VsumError:
+        return VsumError(f"{self.root}: no {what} found. {self.expected} Set dataset.root or $VSUM_DATA.")

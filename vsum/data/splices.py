@@ -1,0 +1,125 @@
+"""The DataModule for the shot detector: generated edits of real footage and stills."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from PIL import Image
+from torch.utils.data import DataLoader
+
+from vsum.arrays import Array, moving_mean, runs
+from vsum.data.boundaries import read_shots
+from vsum.data.folders import IMAGE_SUFFIXES, walk
+from vsum.data.loading import Batch, IndexedData
+from vsum.data.splicing import splice
+from vsum.data.staging import Stage
+from vsum.encoders.cache import FeatureStore
+from vsum.encoders.features import read_image
+from vsum.errors import require
+from vsum.files import digest, fingerprint
+from vsum.parallel import thread_map
+from vsum.shots.learned import KINDS
+from vsum.signals import CUES, HISTORY, measure
+from vsum.thumbnails import LUMA, Thumbnails
+from vsum.video.frames import read_pictures
+from vsum.video.index import read_index
+from vsum.video.source import VIDEO_SUFFIXES, Video
+
+FRAMES = 384
+SHORTEST_TAKE = 30
+
+
+@dataclass(frozen=True)
+class Splices:
+    """Each split has sources of its own: videos, images and folders of them, below `root`."""
+
+    root: Path
+    sources: Mapping[str, Sequence[str]]
+    edits: Mapping[str, int]
+
+    def files(self, split: str) -> list[Path]:
+        paths = [self.root / name for name in self.sources[split]]
+        files = [file for path in paths for file in ([path] if path.is_file() else walk(path))]
+        files = [file for file in files if file.suffix.lower() in IMAGE_SUFFIXES | VIDEO_SUFFIXES]
+        require(files, f"{self.root}: no videos or images in dataset.sources.{split}")
+        return files
+
+    def load(self, split: str, size: tuple[int, int] = (128, 72)) -> list[Array]:
+        """Stills and unbroken takes, in YUV."""
+        loaded = thread_map(partial(_load, size=size), self.files(split))
+        return [source for sources in loaded for source in sources]
+
+
+def _to_yuv(rgb: Array) -> Array:
+    full_range = np.asarray(Image.fromarray(rgb).convert("YCbCr"))
+    return (full_range * np.float32(219 / 255) + np.float32([16, 18, 18])).astype(np.uint8)
+
+
+def _load(path: Path, size: tuple[int, int]) -> list[Array]:
+    if path.suffix.lower() in IMAGE_SUFFIXES:
+        return [_to_yuv(read_image(path, 7 * size[0] // 4))[None]]
+    video = Video.open(path)
+    index = read_index(video)
+    frames = np.stack([_to_yuv(p) for p in read_pictures(video, index, range(len(index.stamps)), size)])
+    labels = path.with_name(f"{path.stem}_shots.txt")
+    takes = read_shots(labels) if labels.exists() else _takes(frames[:, ::4, ::4, 0].astype(np.float32))
+    pieces = [frames[at : min(at + FRAMES, end)] for start, end in takes for at in range(start, end, FRAMES)]
+    return [piece for piece in pieces if len(piece) >= SHORTEST_TAKE]
+
+
+def _takes(luma: Array) -> list[tuple[int, int]]:
+    """Stretches with no sudden change and no fade. Fast action stays in, as the hardest negatives."""
+    change = np.pad(np.abs(np.diff(luma, axis=0)).mean(axis=(1, 2)), (3, 2))
+    around = np.maximum(np.minimum(change[:-4], change[4:]), np.minimum(change[1:-3], change[3:-1]))
+    sudden = change[2:-2] > 1.5 * around + 3
+    faded = moving_mean(luma.std(axis=(1, 2)) < 5, radius=40) > 0
+    return runs(~(sudden | faded))
+
+
+def example(sources: Sequence[Array], seed: int) -> Array:
+    """Each frame's cues, and its class in the last column."""
+    video, transitions = splice(Stage(sources, LUMA, np.random.default_rng(seed)), FRAMES)
+    video = np.concatenate([video[[0] * HISTORY], video])
+    small = video[:, ::2, ::2]
+    rows = measure(Thumbnails(video[..., 0], small[..., 0], small[..., 1:].transpose(0, 3, 1, 2)))
+    classes = np.zeros(FRAMES, np.uint8)
+    for t in transitions:
+        classes[t.start_frame : max(t.end_frame, t.start_frame + 1)] = 1 + KINDS.index(t.kind)
+    return np.column_stack([rows[:, :CUES], classes])
+
+
+class SpliceData(IndexedData):
+    def __init__(self, corpus: Splices, batch_size: int, workers: int = 0, **_: Any) -> None:
+        super().__init__(batch_size, workers)
+        self.corpus = corpus
+        self.examples: dict[str, Array] = {}
+
+    def setup(self, stage: str) -> None:
+        self.examples = {split: self._generate(split) for split in ("train", "val")}
+
+    def _generate(self, split: str) -> Array:
+        sources: list[Array] = []
+
+        def generate(seeds: list[int]) -> Array:
+            sources[:] = sources or self.corpus.load(split)
+            return np.stack(list(thread_map(partial(example, sources), seeds)))
+
+        code = [fingerprint(Path(__file__).with_stem(name)) for name in ("staging", "splicing")]
+        store = FeatureStore("splices", code, [fingerprint(path) for path in self.corpus.files(split)])
+        seeds = range(self.corpus.edits[split])
+        return store.table(seeds, [digest(seed) for seed in seeds], generate, 128, "edits")
+
+    def train_dataloader(self) -> DataLoader[int]:
+        return self.loader(len(self.examples["train"]), partial(_batch, self.examples["train"]), shuffle=True)
+
+    def val_dataloader(self) -> DataLoader[int]:
+        return self.loader(len(self.examples["val"]), partial(_batch, self.examples["val"]))
+
+
+def _batch(examples: Array, places: list[int]) -> Batch:
+    rows = torch.from_numpy(np.asarray(examples[places]))
+    return {"item": torch.tensor(places), "cues": rows[..., :-1], "classes": rows[..., -1].long()}

@@ -1,0 +1,148 @@
+"""Made-up shots: a virtual camera over real footage or stills, with things that are not cuts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from vsum.arrays import Array
+
+BLACK = np.array([16, 128, 128], np.float32)
+WHITE = np.array([235, 128, 128], np.float32)
+
+
+class Stage:
+    """Sources are uint8 YUV, (frames, height, width, 3); a still has one frame. Shots are floats."""
+
+    def __init__(self, sources: Sequence[Array], size: tuple[int, int], random: Generator) -> None:
+        self.stills = [source for source in sources if len(source) == 1]
+        self.footage = [source for source in sources if len(source) > 1]
+        self.random = random
+        self.y, self.x = np.meshgrid(*(np.linspace(-1, 1, n, dtype=np.float32) for n in size), indexing="ij")
+
+    def chance(self, probability: float) -> bool:
+        return bool(self.random.random() < probability)
+
+    def between(self, low: float, high: float) -> float:
+        """Spread evenly over orders of magnitude."""
+        return float(np.exp(self.random.uniform(np.log(low), np.log(high))))
+
+    def source(self, stills_only: bool = False) -> Array:
+        if self.footage and not stills_only and (self.chance(0.45) or not self.stills):
+            return self.footage[self.random.integers(len(self.footage))]
+        pool = self.stills or self.footage
+        return pool[self.random.integers(len(pool))]
+
+    def shot(self, source: Array, length: int, zoom: float | None = None) -> Array:
+        frames = self._film(source, length, zoom)
+        for probability, effect in (
+            (0.5 if len(source) == 1 else 0.1, self._subject),
+            (0.3 if len(source) == 1 else 0.0, self._subject),
+            (0.10, self._passer_by),
+            (0.12, self._caption),
+            (0.15, self._exposure),
+            (0.15, self._flash),
+            (0.05, self._defocus),
+        ):
+            if self.chance(probability):
+                effect(frames)
+        return frames
+
+    def card(self, length: int) -> Array:
+        """A flat colour, mostly with writing on it."""
+        colour = BLACK if self.chance(0.5) else self.random.uniform(30, 225, 3).astype(np.float32)
+        frames = np.tile(colour, (length, *self.x.shape, 1))
+        if self.chance(0.7):
+            letters = np.sin(self.y * self.between(6, 16)) > 0.3
+            letters &= (np.abs(self.x) < self.random.uniform(0.3, 0.9)) & (self.random.random(self.x.shape) < 0.5)
+            speed = self.between(0.003, 0.03) * len(self.y) * self.chance(0.3)
+            for place, frame in enumerate(frames):
+                frame[np.roll(letters, -round(place * speed), axis=0)] = WHITE
+        return frames
+
+    def _wander(self, length: int, smoothness: float) -> Array:
+        """A smooth random curve of about unit size."""
+        knots = self.random.standard_normal(int(length / smoothness) + 3)
+        places = np.arange(length) / smoothness + self.random.random()
+        left, eased = places.astype(int), (1 - np.cos(np.pi * (places % 1))) / 2
+        return (knots[left] * (1 - eased) + knots[left + 1] * eased).astype(np.float32)
+
+    def _film(self, source: Array, length: int, zoom: float | None = None) -> Array:
+        random, still = self.random, len(source) == 1
+        time = np.arange(length, dtype=np.float32)
+        scale = zoom or (random.uniform(0.35, 1) if still or self.chance(0.3) else 1.0)
+        path = np.zeros((2, length), np.float32) + random.uniform(-1, 1, (2, 1)) * (1 - scale)
+        scales = np.full(length, scale, np.float32)
+        if self.chance(0.6 if still else 0.15):  # pan
+            path += random.normal(0, (1, 0.4)).reshape(2, 1) * self.between(0.001, 0.04) * time
+        if self.chance(0.3 if still else 0.08):  # zoom
+            scales *= np.exp(np.clip(random.normal() * self.between(0.002, 0.03) * time, -1, 0.7))
+        if self.chance(0.3 if still else 0.12):  # shake
+            smoothness = self.between(1, 12)
+            size = self.between(0.005, 0.07) * smoothness**0.5 * scale
+            path += size * np.stack([self._wander(length, smoothness) for _ in range(2)])
+        if self.chance(0.12):  # whip pan
+            progress = np.tanh((time - random.uniform(0, length)) / self.between(2.5, 8))
+            path += random.normal(0, (0.8, 0.25)).reshape(2, 1) * scale * progress
+        tilt = random.normal(0, 0.02) + self._wander(length, 20) * 0.1 * self.chance(0.15)
+        speed = 1.0 if self.chance(0.6) else self.between(0.5, 3)
+        steps = (random.integers(max(1, len(source) - length * speed)) + time * speed).astype(int)
+        played = _reflect(steps, len(source))  # a short source plays forth and back
+
+        def expose(centres: Array) -> Array:
+            cx, cy, s, t = (v.astype(np.float32)[:, None, None] for v in (*centres, scales, tilt))
+            height, width = source.shape[1:3]
+            columns = _reflect(((cx + 1 + s * (self.x + t * self.y)) * (width / 2)).astype(np.int32), width)
+            lines = _reflect(((cy + 1 + s * (self.y - t * self.x)) * (height / 2)).astype(np.int32), height)
+            places = (played[:, None, None] * height + lines) * width + columns
+            return source.reshape(-1, 3).take(places, axis=0).astype(np.float32)
+
+        velocity = np.diff(path, prepend=path[:, :1])
+        if np.abs(velocity).max() > 0.05 and self.chance(0.6):  # motion blur
+            return (expose(path) + expose(path - 0.2 * velocity) + expose(path - 0.4 * velocity)) / 3
+        return expose(path)
+
+    def _cover(self, frames: Array, x: Array, y: Array, width: float, height: float) -> None:
+        inside = ((self.x - x[:, None, None]) / width) ** 2 + ((self.y - y[:, None, None]) / height) ** 2 < 1
+        np.copyto(frames, self._film(self.source(stills_only=True), len(frames)), where=inside[..., None])
+
+    def _subject(self, frames: Array) -> None:
+        x, y = (self._wander(len(frames), self.between(6, 60)) * spread for spread in (0.5, 0.25))
+        self._cover(frames, x, y, self.random.uniform(0.1, 0.5), self.random.uniform(0.2, 0.9))
+
+    def _passer_by(self, frames: Array) -> None:
+        time = np.arange(len(frames)) - self.random.uniform(0, len(frames))
+        x = time * self.between(0.04, 0.4) * self.random.choice([-1, 1])
+        self._cover(frames, x, np.full(len(x), 0.3), self.random.uniform(0.3, 0.9), 2.0)
+
+    def _caption(self, frames: Array) -> None:
+        top, left = self.random.uniform(0.3, 0.7), self.random.uniform(-1, 0)
+        box = (self.y > top) & (self.y < top + self.random.uniform(0.1, 0.4)) & (self.x > left)
+        shown = np.arange(len(frames)) - self.random.uniform(0, len(frames))
+        opacity = np.clip(shown * self.random.choice([-1, 1]) / self.between(0.1, 12), 0, 1)
+        frames[:, box] += opacity[:, None, None] * (self.card(1)[0, box] - frames[:, box])
+
+    def _exposure(self, frames: Array) -> None:
+        smoothness = self.between(1, 30)
+        gain = np.exp(self._wander(len(frames), smoothness) * self.between(0.03, 0.3))
+        frames[..., 0] = 16 + (frames[..., 0] - 16) * gain[:, None, None]
+
+    def _flash(self, frames: Array) -> None:
+        for start in self.random.integers(1, max(2, len(frames) - 3), self.random.integers(1, 4)):
+            lit = frames[start : min(start + self.random.integers(1, 4), len(frames) - 2)]
+            strength = self.random.uniform(0.2, 1) * self.random.uniform(0.4, 1) ** np.arange(len(lit))
+            reach = self.y > self.random.uniform(-1, 0.5) if self.chance(0.25) else np.ones_like(self.y)
+            target = WHITE if self.chance(0.5) else lit * np.float32([2.5, 1, 1])
+            lit += (strength[:, None, None] * reach)[..., None] * (target - lit)
+
+    def _defocus(self, frames: Array) -> None:
+        soft = frames
+        for axis in (1, 2, 1, 2):
+            step = max(1, len(self.y) // 24)
+            soft = (soft + np.roll(soft, step, axis) + np.roll(soft, -step, axis)) / 3
+        frames += np.clip(self._wander(len(frames), 20), 0, 1)[:, None, None, None] * (soft - frames)
+
+
+def _reflect(places: Array, size: int) -> Array:
+    places = places % (2 * size)
+    return np.minimum(places, 2 * size - 1 - places)

@@ -1,0 +1,24 @@
+"""The errors that a user can act on."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class VsumError(Exception):
+    """Bad input or an impossible request. The message is one line and names the cause."""
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise VsumError(message)
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """The end of a message about a mistyped name."""
+    names = sorted(known)
+    close = get_close_matches(typed, names, n=1)
+    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(names)}"
+
+
+def first_line(error: BaseException) -> str:
+    return next(iter(str(error).strip().splitlines()), type(error).__name__)

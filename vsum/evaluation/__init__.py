@@ -1,0 +1,1 @@
+"""Scoring methods on data sets. Each module returns a `Result` for one task."""

@@ -1,0 +1,88 @@
+"""Shots and scenes against their labels."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+
+from vsum.data.boundaries import Film, SceneLabels, ShotLabels, first_shots, read_scenes, read_shots, transitions_between
+from vsum.data.vectors import StoredFootage
+from vsum.errors import VsumError
+from vsum.evaluation.result import Result, average
+from vsum.footage import Footage
+from vsum.metrics.scenes import scene_scores
+from vsum.metrics.shots import match_keyframes, match_transitions, shot_scores
+from vsum.pipeline import Pipeline
+from vsum.shots import make_shots
+from vsum.shots.keyframes import best_frame
+from vsum.shots.learned import LearnedShots
+from vsum.spans import Shot
+from vsum.timeline import Frames, Timeline
+
+UNIFORM_SHOTS = 8
+ASSUMED_RATE = 25
+"""Stored vectors come with no frame rate. Only scenes.min_seconds depends on it."""
+
+
+def evaluate_shots(dataset: ShotLabels, pipeline: Pipeline) -> Result:
+    films = dataset.films()
+    counts: dict[str, Counter[str]] = {}
+    predictions: dict[str, Any] = {}
+    for film in films:
+        if film.video and film.shots:
+            truth, shots = read_shots(film.shots), pipeline.open(film.video).shots
+            found = [shot.transition for shot in shots if shot.transition]
+            counts[film.name] = match_transitions(transitions_between(truth), found)
+            counts[film.name].update(match_keyframes(truth, [shot.keyframe for shot in shots]))
+            predictions[film.name] = [asdict(shot) for shot in shots]
+    if not counts:
+        raise dataset.folder.lacks("videos")
+    per_item = {name: shot_scores(own) for name, own in counts.items()}
+    legend = "The mean sums the counts over videos. A transition is right within 2 frames of a true one."
+    return Result(shot_scores(sum(counts.values(), Counter())), per_item, predictions, len(films), "videos", legend=legend)
+
+
+def evaluate_scenes(dataset: SceneLabels, pipeline: Pipeline) -> Result:
+    films = dataset.films()
+    per_item, predictions, uniform = {}, {}, []
+    for film in films:
+        if film.scenes and (opened := open_film(film, pipeline)):
+            footage, shots = opened
+            truth = read_scenes(film.scenes, shots)
+            predictions[film.name] = first_shots(pipeline.scenes(footage), shots)
+            per_item[film.name] = scene_scores(truth, predictions[film.name], len(shots))
+            uniform.append(scene_scores(truth, range(0, len(shots), UNIFORM_SHOTS), len(shots)))
+    if not per_item:
+        raise dataset.folder.lacks("videos or vectors")
+    legend = f"uniform starts a scene every {UNIFORM_SHOTS} shots."
+    return Result(average(per_item.values()), per_item, predictions, len(films), "films", {"uniform": average(uniform)}, legend)
+
+
+def open_film(film: Film, pipeline: Pipeline) -> tuple[Footage, list[Frames]] | None:
+    """The footage, and the shots that scores are counted in: the same ones for every method."""
+    listed = read_shots(film.shots) if film.shots else None
+    if film.video and listed:
+        return replace(pipeline, shots=_ListedShots(listed)).open(film.video), listed
+    if film.video:
+        footage = pipeline.open(film.video)
+        return footage, [shot.frames for shot in LearnedShots()(footage)]
+    if film.vectors and listed:
+        try:
+            vectors = np.load(film.vectors)
+        except (ValueError, EOFError) as error:
+            raise VsumError(f"{film.vectors}: not a NumPy array") from error
+        middles = (np.sum(listed, axis=1) - 1) // 2
+        return StoredFootage(film.name, Timeline.constant(listed[-1][1], ASSUMED_RATE), listed, middles, vectors), listed
+    return None
+
+
+@dataclass(frozen=True)
+class _ListedShots:
+    shots: list[Frames]
+    reads_colour_changes: ClassVar[bool] = False
+
+    def __call__(self, footage: Footage) -> list[Shot]:
+        assert footage.signals
+        return make_shots(footage.timeline, transitions_between(self.shots), partial(best_frame, footage.signals))

@@ -1,0 +1,55 @@
+"""Scores, as a table and as files."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from tabulate import tabulate
+
+from vsum.files import write_json
+
+Scores = dict[str, float]
+MOST_ROWS = 60
+
+
+def average(items: Iterable[Mapping[str, float]]) -> Scores:
+    rows = list(items)
+    return {key: fmean(row[key] for row in rows if key in row) for key in dict.fromkeys(k for row in rows for k in row)}
+
+
+@dataclass(frozen=True)
+class Result:
+    mean: Scores
+    """The first key is the headline."""
+    per_item: dict[str, Scores]
+    predictions: dict[str, Any]
+    total: int
+    """How many items have labels. Those with no video or image are not scored."""
+    noun: str
+    baselines: dict[str, Scores] = field(default_factory=dict)
+    legend: str = ""
+
+    @property
+    def coverage(self) -> str:
+        return f"{len(self.per_item)} of {self.total} {self.noun}"
+
+    def rows(self) -> tuple[list[str], list[list[Any]]]:
+        itemized = self.per_item if len(self.per_item) <= MOST_ROWS and self.noun in ("videos", "films") else {}
+        named = [*itemized.items(), (f"mean, {self.coverage}", self.mean), *self.baselines.items()]
+        columns = list(dict.fromkeys(key for _, scores in named for key in scores))
+        return ["name", *columns], [[name, *(scores.get(key) for key in columns)] for name, scores in named]
+
+    def table(self) -> str:
+        header, rows = self.rows()
+        titles = [title.replace("_", "\n", 1) if len(title) > 9 else title for title in header[1:]]
+        table = tabulate(rows, ["", *titles], floatfmt=".3f", disable_numparse=[0])
+        absent = self.total - len(self.per_item)
+        warning = f"Only {self.coverage} were scored: {absent} are missing." if absent else ""
+        return "\n".join(filter(None, [table, self.legend, warning]))
+
+    def write(self, out: Path) -> None:
+        counts = {"scored": len(self.per_item), "missing": self.total - len(self.per_item), "coverage": self.coverage}
+        write_json(out / "metrics.json", {"mean": self.mean, "per_item": self.per_item, "baselines": self.baselines, "items": counts})
+        write_json(out / "predictions.json", self.predictions)

@@ -1,0 +1,43 @@
+"""Agreement of a summary with people's, frame by frame."""
+
+import numpy as np
+from scipy.stats import kendalltau, spearmanr
+
+from vsum.arrays import Array
+
+
+def f_scores(people: Array, selected: Array) -> Array:
+    """F against each person. `people` is boolean (people, frames); `selected` is padded or cropped."""
+    frames = people.shape[1]
+    selected = np.pad(selected[:frames], (0, max(0, frames - len(selected))))
+    return 2 * (people & selected).sum(axis=1) / np.maximum(people.sum(axis=1) + selected.sum(), 1)
+
+
+def summary_scores(people: Array, selected: Array) -> dict[str, float]:
+    each = f_scores(people, selected)
+    return {"f1": float(each.mean()), "f1_max": float(each.max())}
+
+
+def human_scores(people: Array) -> dict[str, float]:
+    """Each person against the others: the mean of them, and the worst and the best one."""
+    each = [summary_scores(np.delete(people, i, axis=0), person) for i, person in enumerate(people)]
+    means = [scores["f1"] for scores in each]
+    return {
+        "f1": float(np.mean(means)),
+        "f1_max": float(np.mean([scores["f1_max"] for scores in each])),
+        "human_min": min(means),
+        "human_max": max(means),
+    }
+
+
+def rank_correlations(ratings: Array, importance: Array) -> dict[str, float]:
+    """Kendall's τ and Spearman's ρ with each row of ratings, averaged. A constant scores 0."""
+    importance = importance[np.minimum(np.arange(ratings.shape[1]), len(importance) - 1)]
+    pairs = [
+        (kendalltau(row, importance)[0], spearmanr(row, importance)[0])
+        if np.ptp(row) and np.ptp(importance)
+        else (0.0, 0.0)
+        for row in ratings
+    ]
+    tau, rho = np.mean(pairs, axis=0)
+    return {"kendall": float(tau), "spearman": float(rho)}

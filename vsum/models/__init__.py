@@ -1,0 +1,1 @@
+"""LightningModules, their networks and losses. Only the modules import Lightning."""

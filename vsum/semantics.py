@@ -1,0 +1,67 @@
+"""The models that give frames a meaning: a backbone, a trained joint model over it, a captioner."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vsum.arrays import Array
+from vsum.encoders.features import Extractor
+from vsum.encoders.specs import Backbone, Compute
+from vsum.files import WEIGHTS, fingerprint
+from vsum.models.checkpoint import Checkpoint, read_checkpoint
+
+SHIPPED_CAPTIONER = WEIGHTS / "captioner.safetensors"
+
+
+@dataclass(frozen=True)
+class Semantics:
+    """Nothing is loaded until it is needed. A trained model brings its own backbone."""
+
+    backbone: Backbone
+    compute: Compute
+    checkpoint: Path | None = None
+    captioner: Path | None = None
+
+    @cached_property
+    def joint(self) -> Checkpoint | None:
+        return read_checkpoint(self.checkpoint).expect("joint_embed", "checkpoint=") if self.checkpoint else None
+
+    @cached_property
+    def caption_model(self) -> Checkpoint:
+        return read_checkpoint(self.captioner or SHIPPED_CAPTIONER).expect("captioner", "captioner=")
+
+    @cached_property
+    def caption_key(self) -> str:
+        return fingerprint(self.caption_model.path)
+
+    @cached_property
+    def extractor(self) -> Extractor:
+        if self.joint is None:
+            return Extractor(self.backbone, compute=self.compute)
+        return Extractor(self.joint.backbone, self.joint.card["text_encoder"], compute=self.compute)
+
+    @property
+    def reads_text(self) -> bool:
+        return self.joint is not None or self.extractor.aligned
+
+    @cached_property
+    def _joint_network(self) -> Any:
+        return self.joint.network() if self.joint else None
+
+    @cached_property
+    def _caption_network(self) -> Any:
+        return self.caption_model.network()
+
+    def frames(self, features: Array) -> Array:
+        return self._joint_network.embed_frames(features) if self.joint else features
+
+    def sentences(self, sentences: Sequence[str]) -> Array:
+        features = np.asarray(self.extractor.sentences(sentences), np.float32)
+        return self._joint_network.embed_sentences(features) if self.joint else features
+
+    def captions(self, features: Array) -> list[str]:
+        return self._caption_network.caption(features)

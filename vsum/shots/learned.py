@@ -1,0 +1,91 @@
+"""The default detector: a small temporal network over the scan's cues."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+
+from vsum.arrays import Array, runs
+from vsum.errors import require
+from vsum.files import WEIGHTS
+from vsum.footage import Footage
+from vsum.parallel import thread_map
+from vsum.runtime import load_onnx
+from vsum.shots import make_shots
+from vsum.shots.keyframes import best_frame
+from vsum.signals import Signals
+from vsum.spans import Shot, Transition, TransitionKind
+
+KINDS: tuple[TransitionKind, ...] = ("cut", "dissolve", "fade", "wipe")
+"""The network's classes after 0, which is "inside a shot". A cut is marked on its later frame."""
+CONTEXT = 80
+WINDOW = 4096
+LONGEST_DIP = 2.0
+"""Seconds of black or white that still make one fade, rather than a shot of their own."""
+
+
+@dataclass(frozen=True)
+class LearnedShots:
+    threshold: float = 0.5
+    weights: Path | None = None
+    """None is the shipped detector."""
+    reads_colour_changes: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        require(0 < self.threshold < 1, "shots.threshold must be between 0 and 1")
+        require(self.weights is None or self.weights.is_file(), f"{self.weights}: no such file")
+
+    def __call__(self, footage: Footage) -> list[Shot]:
+        signals, timeline = footage.signals, footage.timeline
+        if signals is None:
+            raise footage.needs_video()
+        found = find_transitions(self._classify(signals.cues), self.threshold)
+        found = _join_dips(found, signals, round(LONGEST_DIP * timeline.rate))
+        return make_shots(timeline, found, partial(best_frame, signals))
+
+    def _classify(self, cues: Array) -> Array:
+        network = load_onnx(self.weights or WEIGHTS / "shots.onnx")
+
+        def window(start: int) -> Array:
+            lead = min(start, CONTEXT)
+            return network(cues[None, start - lead : start + WINDOW + CONTEXT])[0, lead : lead + WINDOW]
+
+        return np.concatenate(list(thread_map(window, range(0, len(cues), WINDOW))))
+
+
+def find_transitions(probabilities: Array, threshold: float = 0.5) -> list[Transition]:
+    """From each frame's class probabilities to transitions, in order."""
+    cut, mixed = probabilities[:, 1], probabilities[:, 2:].sum(axis=1)
+    found, taken = [], np.zeros(len(cut) + 1, bool)
+    for start, end in runs(mixed > 0.6 * threshold):
+        # A long transition needs less certainty in any one frame than a short one does.
+        if mixed[start:end].max() > threshold and mixed[start:end].sum() + cut[start : end + 1].sum() > 2 * threshold:
+            kind = KINDS[1 + int(probabilities[start:end, 2:].sum(axis=0).argmax())]
+            sure = start + np.flatnonzero(mixed[start:end] > threshold)
+            found.append(Transition(kind, int(sure[0]), int(sure[-1]) + 1))
+            taken[start : end + 1] = True
+    for start, end in runs((cut > 0.2 * threshold) & ~taken[:-1]):
+        # A cut through one blended frame shares its probability between two.
+        for frame in range(start, end):
+            peak = frame == start + int(cut[start:end].argmax())
+            if frame and (cut[frame] > 0.9 or (peak and cut[start:end].sum() > threshold)):
+                found.append(Transition("cut", frame, frame))
+    return sorted(found, key=lambda transition: transition.start_frame)
+
+
+def _join_dips(transitions: list[Transition], signals: Signals, longest: int) -> list[Transition]:
+    """A fade out, a pause and a fade in are one transition. A video's own opening fade is none."""
+    blank, joined = signals.blank, list[Transition]()
+
+    def dip(start: int, end: int) -> bool:
+        return end - start <= longest and bool(blank[start:end].all())
+
+    for this in transitions:
+        last = joined[-1] if joined else None
+        if last and "fade" in (last.kind, this.kind) and dip(last.end_frame, this.start_frame):
+            joined[-1] = Transition("fade", last.start_frame, this.end_frame)
+        else:
+            joined.append(this)
+    return [t for t in joined if t.kind == "cut" or not (dip(0, t.start_frame) or dip(t.end_frame, len(blank)))]
