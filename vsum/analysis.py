@@ -55,9 +55,13 @@ class Analysis:
             version = stored.pop("format")
             require(version == FORMAT, f"{path}: format {version} needs a newer vsum")
             parts = {"shots": _shot, "scenes": Scene, "summary": Span, "matches": Match, "damaged": Span}
-            spans: dict[str, Any] = {name: [kind(**span) for span in stored[name]] for name, kind in parts.items()}
+            spans: dict[str, Any] = {
+                name: [kind(**span) for span in stored[name]] for name, kind in parts.items()
+            }
             points = [tuple(point) for point in stored["semantic_map"]]
-            return cls(**stored | spans | {"video": VideoInfo(**stored["video"]), "semantic_map": points})
+            return cls(
+                **stored | spans | {"video": VideoInfo(**stored["video"]), "semantic_map": points}
+            )
         except (KeyError, TypeError, AttributeError) as error:
             raise VsumError(f"{path}: not an analysis.json of vsum") from error
 

@@ -66,7 +66,11 @@ class Request:
         require(video.is_file(), f"{video}: no such file")
         ledger = _ledger(folder) or {"owner": digest(str(video.resolve())), "made": {}}
         made: dict[str, dict[str, Any]] = ledger["made"]
-        models = (self.pipeline.checkpoint, self.pipeline.captioner, getattr(self.pipeline.shots, "weights", None))
+        models = (
+            self.pipeline.checkpoint,
+            self.pipeline.captioner,
+            getattr(self.pipeline.shots, "weights", None),
+        )
         content = [fingerprint(path) for path in (video, *models) if path]
         request = digest(__version__, content, self.pipeline, self.task, self.query)
 
@@ -74,7 +78,9 @@ class Request:
             return [folder / file for file in made.get(name, {}).get("files", [])]
 
         def done(name: str, source: str) -> bool:
-            return made.get(name, {}).get("from") == source and all(path.exists() for path in files(name))
+            return made.get(name, {}).get("from") == source and all(
+                path.exists() for path in files(name)
+            )
 
         def note(name: str, source: str | None, paths: list[Path]) -> None:
             for outdated in set(files(name)) - set(paths):  # such as the clips of scenes that are gone
@@ -95,7 +101,9 @@ class Request:
         for name in self.exports:
             if name == "report":
                 to = replace(to, with_summary=bool(analysis.summary) and done("summary", clips))
-            source = clips if name == "summary" else digest(request, name == "report" and to.with_summary)
+            source = (
+                clips if name == "summary" else digest(request, name == "report" and to.with_summary)
+            )
             if not done(name, source):
                 skipped = False
                 note(name, None, files(name))  # so that a kill cannot leave new files under the old note

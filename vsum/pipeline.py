@@ -65,7 +65,13 @@ class Pipeline:
         video, timeline = footage.video, footage.timeline
         duration = round(timeline.duration, 6)
         info = VideoInfo(
-            str(video.path.absolute()), timeline.frames, duration, video.width, video.height, video.has_audio, footage.key
+            str(video.path.absolute()),
+            timeline.frames,
+            duration,
+            video.width,
+            video.height,
+            video.has_audio,
+            footage.key,
         )
         damaged = [Span.of(timeline, span) for span in footage.damaged]
         found = Analysis(info, footage.shots, damaged=damaged, footage=footage)
@@ -76,12 +82,20 @@ class Pipeline:
         if task in ("all", "scenes"):
             spans = tile(self.scenes(footage), timeline.frames)
             titled = zip(spans, self.titles(footage, spans), strict=True)
-            scenes = [Scene.of(timeline, span, title=title, keyframe=frame) for span, (title, frame) in titled]
+            scenes = [
+                Scene.of(timeline, span, title=title, keyframe=frame) for span, (title, frame) in titled
+            ]
             found = replace(found, scenes=scenes)
         if task in ("all", "summary"):
             chosen = self.summary(footage, fit)
-            importance = [] if chosen.importance is None else np.round(chosen.importance.astype(float), 3).tolist()
-            found = replace(found, summary=[Span.of(timeline, clip) for clip in chosen.clips], importance=importance)
+            importance = (
+                []
+                if chosen.importance is None
+                else np.round(chosen.importance.astype(float), 3).tolist()
+            )
+            found = replace(
+                found, summary=[Span.of(timeline, clip) for clip in chosen.clips], importance=importance
+            )
         return replace(found, semantic_map=semantic_map(footage)) if task == "all" else found
 
 

@@ -42,7 +42,14 @@ def notice(message: str) -> None:
 
 
 def bar(title: str, total: float | None, unit: str, shown: bool = True) -> "tqdm[Any]":
-    return tqdm(desc=title, total=total, unit=f" {unit}", leave=False, disable=not (shown and draws_bars()), delay=0.5)
+    return tqdm(
+        desc=title,
+        total=total,
+        unit=f" {unit}",
+        leave=False,
+        disable=not (shown and draws_bars()),
+        delay=0.5,
+    )
 
 
 def quiet_libraries() -> None:

@@ -20,6 +20,11 @@ def relevance(footage: Footage, query: str) -> Array:
 def best_moments(footage: Footage, relevance: Array) -> list[Match]:
     spans, frames = footage.moments.spans, footage.moments.frames
     return [
-        Match.of(footage.timeline, spans[best], keyframe=int(frames[best]), score=round(float(relevance[best]), 4))
+        Match.of(
+            footage.timeline,
+            spans[best],
+            keyframe=int(frames[best]),
+            score=round(float(relevance[best]), 4),
+        )
         for best in np.argsort(-relevance, kind="stable")[:MATCHES]
     ]

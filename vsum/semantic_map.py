@@ -19,8 +19,13 @@ def semantic_map(footage: Footage) -> list[tuple[int, float, float]]:
     if len(shown) <= FEW_POINTS:
         places = _fill_square(_components(vectors, 2))
     else:
-        places = remember(("map", digest(vectors.tobytes())), lambda: {"places": tsne(vectors)})["places"]
-    return [(int(f), round(x, 4), round(y, 4)) for f, (x, y) in zip(frames[shown], places.tolist(), strict=True)]
+        places = remember(("map", digest(vectors.tobytes())), lambda: {"places": tsne(vectors)})[
+            "places"
+        ]
+    return [
+        (int(f), round(x, 4), round(y, 4))
+        for f, (x, y) in zip(frames[shown], places.tolist(), strict=True)
+    ]
 
 
 def tsne(vectors: Array) -> Array:

@@ -28,7 +28,11 @@ class Semantics:
 
     @cached_property
     def joint(self) -> Checkpoint | None:
-        return read_checkpoint(self.checkpoint).expect("joint_embed", "checkpoint=") if self.checkpoint else None
+        return (
+            read_checkpoint(self.checkpoint).expect("joint_embed", "checkpoint=")
+            if self.checkpoint
+            else None
+        )
 
     @cached_property
     def caption_model(self) -> Checkpoint:

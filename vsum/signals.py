@@ -57,7 +57,7 @@ class Signals:
 
     @property
     def action(self) -> Array:
-        """Change in the busiest parts over four frames, less half of what the camera moves everywhere."""
+        """Change in the busiest parts over four frames, less half of the camera's share."""
         return self._column(_BUSY_BLOCK) ** 2 - self._column(_MEDIAN_BLOCK) ** 2 / 2
 
     @cached_property
@@ -169,4 +169,6 @@ def _halve(points: Array) -> Array:
 
 def _pool(values: Array, height: int, width: int) -> Array:
     rows = sum(values[..., start::height, :] for start in range(height))
-    return np.asarray(sum(np.asarray(rows)[..., start::width] for start in range(width))) / (height * width)
+    return np.asarray(sum(np.asarray(rows)[..., start::width] for start in range(width))) / (
+        height * width
+    )

@@ -21,7 +21,9 @@ from vsum.progress import draws_bars, is_shown, notice, quiet_libraries, set_sho
 class WholeCheckpoints(TorchCheckpointIO):
     """Lightning's own writer may move its file across file systems, which a kill can cut short."""
 
-    def save_checkpoint(self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None) -> None:
+    def save_checkpoint(
+        self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None
+    ) -> None:
         with atomic(Path(path)) as scratch, scratch.open("wb") as file:
             try:
                 torch.save(checkpoint, file)
@@ -45,11 +47,18 @@ class EachEpoch(Callback):
 
     def on_train_epoch_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
         scores = [(k, v) for k, v in trainer.callback_metrics.items() if k != "train/step_loss"]
-        notice("  ".join([f"epoch {trainer.current_epoch + 1}", *(f"{k} {v:.3f}" for k, v in scores[:6])]))
+        notice(
+            "  ".join([f"epoch {trainer.current_epoch + 1}", *(f"{k} {v:.3f}" for k, v in scores[:6])])
+        )
 
 
 def train(
-    module: Module, data: IndexedData, out: Path, seed: int, logger: Logger | None, arguments: dict[str, Any]
+    module: Module,
+    data: IndexedData,
+    out: Path,
+    seed: int,
+    logger: Logger | None,
+    arguments: dict[str, Any],
 ) -> float | None:
     """Train into `out`, going on from its last.ckpt if there is one. Returns the best validation score.
 
@@ -58,15 +67,27 @@ def train(
     pl.seed_everything(seed, workers=True, verbose=False)
     arguments = _automatic(arguments)
     validates = data.validates and arguments.get("limit_val_batches") != 0
-    where: dict[str, Any] = {"dirpath": out, "enable_version_counter": False, "save_on_train_epoch_end": True}
+    where: dict[str, Any] = {
+        "dirpath": out,
+        "enable_version_counter": False,
+        "save_on_train_epoch_end": True,
+    }
     best = ModelCheckpoint(filename="best", monitor=module.monitor, mode="max", **where)
-    callbacks = [EachEpoch(seed), *([best] if validates else []), ModelCheckpoint(filename="last", **where)]
+    callbacks = [
+        EachEpoch(seed),
+        *([best] if validates else []),
+        ModelCheckpoint(filename="last", **where),
+    ]
     if not validates:
         arguments["limit_val_batches"] = 0
     if arguments.setdefault("enable_progress_bar", draws_bars()):
         callbacks.append(TQDMProgressBar(refresh_rate=10))
     trainer = pl.Trainer(
-        default_root_dir=out, callbacks=callbacks, logger=logger or False, plugins=[WholeCheckpoints()], **arguments
+        default_root_dir=out,
+        callbacks=callbacks,
+        logger=logger or False,
+        plugins=[WholeCheckpoints()],
+        **arguments,
     )
     last, chosen = out / "last.ckpt", out / "best.ckpt"
     if last.exists():

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-
 import av
 import numpy as np
 from PIL import Image
@@ -31,7 +30,6 @@ from vsum.video.sampling import Sampler
 from vsum.video.scan import Probe, scan
 from vsum.video.source import Video
 
-
 PREVIEW_SIDE = 320
 
 
@@ -52,7 +50,9 @@ class VideoFootage(Footage):
         self.video, self.detector, self.semantics = Video.open(path), detector, semantics
         self.key = fingerprint(path)
         probes = [SIGNALS, COLOUR_CHANGES] if detector.reads_colour_changes else [SIGNALS]
-        self._scan = remember((self.key, *(probe.name for probe in probes)), lambda: self._run_scan(probes))
+        self._scan = remember(
+            (self.key, *(probe.name for probe in probes)), lambda: self._run_scan(probes)
+        )
         self.index = Index(self._scan["stamps"], self._scan["keyframes"], *self._scan["clock"].tolist())
         self._features: dict[tuple[Backbone, bytes], Array] = {}
         self._embedded: dict[bytes, Array] = {}
@@ -165,4 +165,7 @@ def _jpeg(picture: Array) -> bytes:
 
 
 def _pack(jpegs: list[bytes]) -> dict[str, Array]:
-    return {"jpegs": np.frombuffer(b"".join(jpegs), np.uint8), "ends": np.cumsum([len(j) for j in jpegs])}
+    return {
+        "jpegs": np.frombuffer(b"".join(jpegs), np.uint8),
+        "ends": np.cumsum([len(j) for j in jpegs]),
+    }

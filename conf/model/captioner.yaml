@@ -4,7 +4,7 @@ defaults:
 
 model:
   task: captions
-  epochs: 10
+  epochs: 6
   data:
     _target_: vsum.data.captioned.CaptionData
     batch_size: 64
@@ -23,4 +23,4 @@ model:
       _partial_: true
       lr: 2e-3
       fused: true
-    decay: 0.8
+    decay: 0.7

@@ -35,13 +35,17 @@ def _evaluate(job: Job, logger: Any) -> "Result":
 
         model = pipeline.semantics.caption_model
         if pipeline.checkpoint and not pipeline.captioner:
-            model = read_checkpoint(pipeline.checkpoint).expect("captioner", f"dataset={job['dataset']['name']}")
+            model = read_checkpoint(pipeline.checkpoint).expect(
+                "captioner", f"dataset={job['dataset']['name']}"
+            )
         return evaluate_captions(dataset, split, job.extractor(), model, logger)
     pipeline.check()
     if task == "retrieval":
         from vsum.evaluation.captioned import evaluate_retrieval
 
-        return evaluate_retrieval(dataset, split, job.extractor(), pipeline.semantics.joint, figures, logger)
+        return evaluate_retrieval(
+            dataset, split, job.extractor(), pipeline.semantics.joint, figures, logger
+        )
     if task == "summaries":
         from vsum.evaluation.summaries import evaluate_summaries
 

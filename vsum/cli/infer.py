@@ -31,7 +31,9 @@ def run(job: Job) -> None:
     pipeline = job.pipeline()
     pipeline.check(task, query)
     names = [name.strip() for name in job["export"].strip("[]").split(",") if name.strip()]
-    exports = check_names([*names, "summary", *(["report"] if task != "shots" else [])], task in ("all", "scenes"))
+    exports = check_names(
+        [*names, "summary", *(["report"] if task != "shots" else [])], task in ("all", "scenes")
+    )
     if task not in ("all", "summary") or not job["render"]:
         exports.remove("summary")
     request = Request(pipeline, task, query, exports)
@@ -52,7 +54,13 @@ def run(job: Job) -> None:
                 rows.append([video.name, "", "", "", "", "failed"])
             else:
                 analyses.append(outcome.analysis)
-                rows.append([video.name, *_figures(outcome.analysis), f"{folder}{' (already done)' * outcome.skipped}"])
+                rows.append(
+                    [
+                        video.name,
+                        *_figures(outcome.analysis),
+                        f"{folder}{' (already done)' * outcome.skipped}",
+                    ]
+                )
                 log_files(logger, [path for path in outcome.files if path.name == "summary.mp4"])
             progress.update()
     _print_table(["video", "length", "shots", "scenes", "summary", "results"], rows)
@@ -67,13 +75,23 @@ def run(job: Job) -> None:
 
 def _figures(analysis: "Analysis") -> list[str]:
     summary = f"{sum(clip.duration for clip in analysis.summary):.1f} s" if analysis.summary else "-"
-    return [clock(analysis.video.duration), str(len(analysis.shots)), str(len(analysis.scenes) or "-"), summary]
+    return [
+        clock(analysis.video.duration),
+        str(len(analysis.shots)),
+        str(len(analysis.scenes) or "-"),
+        summary,
+    ]
 
 
 def _print_matches(query: str, analyses: list["Analysis"]) -> None:
-    found = sorted(((m, a.video.path) for a in analyses for m in a.matches), key=lambda pair: -pair[0].score)
+    found = sorted(
+        ((m, a.video.path) for a in analyses for m in a.matches), key=lambda pair: -pair[0].score
+    )
     print(f'\nBest moments for "{query}":')
-    rows = [[Path(path).name, clock(m.start), clock(m.end), f"{m.score:.3f}"] for m, path in found[:BEST_MOMENTS]]
+    rows = [
+        [Path(path).name, clock(m.start), clock(m.end), f"{m.score:.3f}"]
+        for m, path in found[:BEST_MOMENTS]
+    ]
     _print_table(["video", "from", "to", "score"], rows)
 
 

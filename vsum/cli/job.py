@@ -37,12 +37,12 @@ class Job:
     def from_hydra(cls, command: str, config: DictConfig) -> "Job":
         settings: Any = OmegaConf.to_container(config, resolve=True)
         hydra = HydraConfig.get()
-        if settings["out"]:
-            out = Path(settings["out"]).expanduser()
+        if settings["out"] or command == "infer":
+            out = Path(settings["out"] or "outputs").expanduser()
         else:
             # Named after its settings, not the clock, so every rank and a requeued job agree on it.
-            name = f"{command}-{settings['dataset']['name']}-{digest(identity(settings), settings.get('trainer'))[:8]}"
-            out = Path("outputs", name)
+            tag = digest(identity(settings), settings.get("trainer"))[:8]
+            out = Path("outputs", f"{command}-{settings['dataset']['name']}-{tag}")
         if hydra.mode == RunMode.MULTIRUN:
             return cls(settings, out / str(hydra.job.num), out.absolute().name)
         return cls(settings, out, None)
@@ -71,19 +71,26 @@ class Job:
         from vsum.encoders.features import Extractor
 
         parts = {key: self.build(key) for key in ("backbone", "reader", "compute")}
-        return Extractor(text_encoder=self["text_encoder"]["model"], sampling=self.build("embedding.sampling"), **parts)
+        return Extractor(
+            text_encoder=self["text_encoder"]["model"],
+            sampling=self.build("embedding.sampling"),
+            **parts,
+        )
 
     def pipeline(self) -> Any:
         from vsum.pipeline import Pipeline
 
-        parts = {key: self.build(key) for key in ("shots", "scenes", "summary", "titles", "backbone", "compute")}
+        parts = {
+            key: self.build(key)
+            for key in ("shots", "scenes", "summary", "titles", "backbone", "compute")
+        }
         return Pipeline(checkpoint=self.path("checkpoint"), captioner=self.path("captioner"), **parts)
 
     def earlier_record(self) -> dict[str, Any]:
         return read_json(self.out / RECORD) if (self.out / RECORD).exists() else {}
 
     def record(self, resumed: bool = False, name: str = RECORD) -> str:
-        """Store the resolved settings and the versions. Returns the run's id, which a resumed run keeps."""
+        """Store the settings and the versions. Returns the run's id, which a resumed run keeps."""
         run_id: str = (self.earlier_record().get("id") if resumed else None) or secrets.token_hex(6)
         versions = {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
         if int(os.environ.get("RANK") or os.environ.get("SLURM_PROCID") or 0) == 0:
@@ -100,11 +107,17 @@ class Job:
             import wandb
 
             self.out.mkdir(parents=True, exist_ok=True)
-            run = {"id": run_id, "group": self["logger"]["group"] or self.sweep, "config": _Plain(self.settings)}
+            run = {
+                "id": run_id,
+                "group": self["logger"]["group"] or self.sweep,
+                "config": _Plain(self.settings),
+            }
             try:
                 yield self.build("logger", save_dir=str(self.out), **run)
             except wandb.Error as error:
-                raise VsumError(f"W&B: {first_line(error)} To log locally, add logger.offline=true.") from error
+                raise VsumError(
+                    f"W&B: {first_line(error)} To log locally, add logger.offline=true."
+                ) from error
             finally:
                 wandb.finish()  # or a sweep's next job would write into this run
 

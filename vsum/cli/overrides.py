@@ -70,7 +70,9 @@ def _override(prefix: str, key: str, value: str, sweeping: bool) -> str:
 
 def _model_called(name: str) -> str:
     if name in options("backbone"):
-        return str(OmegaConf.create(files("vsum.conf").joinpath(f"backbone/{name}.yaml").read_text()).model)
+        return str(
+            OmegaConf.create(files("vsum.conf").joinpath(f"backbone/{name}.yaml").read_text()).model
+        )
     if "/" in name:
         return str(Path(name).absolute()) if _exists(name) else name
     import timm

@@ -8,12 +8,16 @@ from vsum.errors import VsumError, first_line, require, suggestion
 
 def run(job: Job) -> float | None:
     dataset, model = job["dataset"], job["model"]
-    require(dataset["task"] == model["task"], f"this model cannot be trained on dataset={dataset['name']}")
+    require(
+        dataset["task"] == model["task"], f"this model cannot be trained on dataset={dataset['name']}"
+    )
     resumed = any(job.out.glob("*.ckpt"))
     if resumed:
         earlier, now = identity(job.earlier_record().get("config", {})), identity(job.settings)
         changed = ", ".join(key for key in now if earlier.get(key) != now[key])
-        require(not changed, f"{job.out} holds a run with other settings ({changed}); choose another out=")
+        require(
+            not changed, f"{job.out} holds a run with other settings ({changed}); choose another out="
+        )
 
     from lightning_fabric.utilities.exceptions import MisconfigurationException
     from pytorch_lightning import Trainer

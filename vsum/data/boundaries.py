@@ -29,7 +29,9 @@ class ShotLabels:
     root: Path
     only: str | None = None
     labels: ClassVar[str] = "_shots.txt"
-    expected: ClassVar[str] = "Expected videos beside NAME_shots.txt, with a shot's first and last frame a line."
+    expected: ClassVar[str] = (
+        "Expected videos beside NAME_shots.txt, with a shot's first and last frame a line."
+    )
 
     @property
     def folder(self) -> Folder:
@@ -37,7 +39,10 @@ class ShotLabels:
 
     def films(self) -> list[Film]:
         folder = self.folder
-        kinds = [folder.by_stem(VIDEO_SUFFIXES), *map(folder.ending, ("_features.npy", "_shots.txt", "_scenes.txt"))]
+        kinds = [
+            folder.by_stem(VIDEO_SUFFIXES),
+            *map(folder.ending, ("_features.npy", "_shots.txt", "_scenes.txt")),
+        ]
         films = [Film(name, *(kind.get(name) for kind in kinds)) for name in folder.ending(self.labels)]
         films = [film for film in films if self.only is None or film.name == str(self.only)]
         if not films:
@@ -73,7 +78,9 @@ def read_scenes(path: Path, shots: list[Frames]) -> list[int]:
     one_list = len(rows) == 1 and (len(rows[0]) > 2 or rows[0] == [0, len(shots)])
     if one_list or all(len(row) == 1 for row in rows):
         starts = [number for row in rows for number in row]
-        require(max(starts) <= len(shots), f"{path}: names shot {max(starts)}, but there are {len(shots)}")
+        require(
+            max(starts) <= len(shots), f"{path}: names shot {max(starts)}, but there are {len(shots)}"
+        )
         return sorted({0, *starts} - {len(shots)})
     return first_shots([start for start, _ in _spans(path, rows)], shots)
 
@@ -87,5 +94,7 @@ def first_shots(scene_starts: list[int], shots: list[Frames]) -> list[int]:
 
 def _spans(path: Path, rows: list[list[int]]) -> list[Frames]:
     for row in rows:
-        require(len(row) == 2 and row[0] <= row[1], f"{path}: expected a first and a last frame, found {row}")
+        require(
+            len(row) == 2 and row[0] <= row[1], f"{path}: expected a first and a last frame, found {row}"
+        )
     return [(first, last + 1) for first, last in rows]

@@ -70,7 +70,9 @@ class CaptionedData(IndexedData):
 
     def train_dataloader(self) -> DataLoader[int]:
         pairs = self.pairs["train"]
-        return self.loader(len(pairs.split.owners), partial(_pair_batch, pairs, self.reader(pairs)), shuffle=True)
+        return self.loader(
+            len(pairs.split.owners), partial(_pair_batch, pairs, self.reader(pairs)), shuffle=True
+        )
 
     def val_dataloader(self) -> DataLoader[int]:
         pairs = self.pairs["val"]
@@ -98,7 +100,9 @@ class ClipData(CaptionedData):
     """For the joint model: frame features and sentence features."""
 
     def visual(self, split: Split) -> Array:
-        require(self.corpus.media == "clips", "the joint model needs captioned clips, such as dataset=msrvtt")
+        require(
+            self.corpus.media == "clips", "the joint model needs captioned clips, such as dataset=msrvtt"
+        )
         return self.extractor.clips([item.path for item in split.items])
 
     def text(self, split: Split) -> Array:
@@ -114,7 +118,10 @@ class ClipData(CaptionedData):
 
     def describe(self) -> dict[str, Any]:
         extractor = self.extractor
-        return super().describe() | {"text_encoder": extractor.text_model, "sampling": asdict(extractor.sampling)}
+        return super().describe() | {
+            "text_encoder": extractor.text_model,
+            "sampling": asdict(extractor.sampling),
+        }
 
 
 class PixelClipData(ClipData):
@@ -143,7 +150,10 @@ class CaptionData(CaptionedData):
 
     def visual(self, split: Split) -> Array:
         if self.corpus.media == "text":
-            require(self.extractor.aligned, "training on captions alone needs a backbone with a text side: backbone=siglip")
+            require(
+                self.extractor.aligned,
+                "training on captions alone needs a backbone with a text side: backbone=siglip",
+            )
             return self.extractor.sentences([item.captions[0] for item in split.items])
         return self.extractor.images([item.path for item in split.items])
 

@@ -75,7 +75,9 @@ class MsrVtt1kA(MsrVtt):
 @dataclass(frozen=True)
 class OwnClips(Corpus):
     media = "clips"
-    expected = "Expected captions.csv with the columns file, caption and (optional) split, beside the clips."
+    expected = (
+        "Expected captions.csv with the columns file, caption and (optional) split, beside the clips."
+    )
 
     def captions(self, split: str) -> Captions:
         path = self.folder.get("captions.csv")
@@ -84,7 +86,9 @@ class OwnClips(Corpus):
             part = row.get("split", "").lower() or "train"
             require(part in SPLITS, f"{path}: split {part!r} is not one of {', '.join(SPLITS)}")
             splits[part][row["file"]].append(row["caption"])
-        return splits[split] if splits["val"] or split == "test" else hold_out(splits["train"], split, 10)
+        return (
+            splits[split] if splits["val"] or split == "test" else hold_out(splits["train"], split, 10)
+        )
 
     def files(self, captions: Captions) -> dict[str, Path | None]:
         return {n: self.root / n if (self.root / n).is_file() else self.folder.find(n) for n in captions}

@@ -66,7 +66,9 @@ class Corpus(ABC):
             try:
                 captions |= self.captions(name)
             except (KeyError, TypeError) as error:
-                raise VsumError(f"{self.root}: the captions are not in the expected layout ({error})") from error
+                raise VsumError(
+                    f"{self.root}: the captions are not in the expected layout ({error})"
+                ) from error
         files = self.files(captions)
         items = [
             Captioned(name, path, tuple(sentence.strip() for sentence in sentences))

@@ -15,7 +15,9 @@ def walk(root: Path) -> Iterator[Path]:
     for folder, subfolders, names in os.walk(root, followlinks=True):
         seen.add(os.path.realpath(folder))
         subfolders[:] = sorted(
-            name for name in subfolders if name[0] != "." and os.path.realpath(Path(folder, name)) not in seen
+            name
+            for name in subfolders
+            if name[0] != "." and os.path.realpath(Path(folder, name)) not in seen
         )
         yield from (Path(folder, name) for name in sorted(names) if name[0] != ".")
 
@@ -46,4 +48,6 @@ class Folder:
         return {p.name[: -len(ending)]: p for p in self.files if p.name.lower().endswith(ending)}
 
     def lacks(self, what: str) -> VsumError:
-        return VsumError(f"{self.root}: no {what} found. {self.expected} Set dataset.root or $VSUM_DATA.")
+        return VsumError(
+            f"{self.root}: no {what} found. {self.expected} Set dataset.root or $VSUM_DATA."
+        )

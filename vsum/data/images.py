@@ -82,8 +82,12 @@ class CocoText(Corpus):
     expected = "Expected COCO's captions_train2017.json, or captions_only.json.gz (image id → captions)."
 
     def captions(self, split: str) -> Captions:
-        path = self.folder.get("captions_only.json.gz", "captions_train2017.json", "captions_train2014.json")
-        captions = json.loads(gzip.decompress(path.read_bytes())) if path.suffix == ".gz" else _read_coco(path)
+        path = self.folder.get(
+            "captions_only.json.gz", "captions_train2017.json", "captions_train2014.json"
+        )
+        captions = (
+            json.loads(gzip.decompress(path.read_bytes())) if path.suffix == ".gz" else _read_coco(path)
+        )
         return {} if split == "test" else hold_out(dict(islice(captions.items(), self.images)), split)
 
     def files(self, captions: Captions) -> dict[str, Path]:

@@ -32,12 +32,16 @@ class IndexedData(LightningDataModule):
         """What a checkpoint must know to be used on new data."""
         return {}
 
-    def loader(self, length: int, gather: Callable[[list[int]], Batch], shuffle: bool = False) -> DataLoader[int]:
+    def loader(
+        self, length: int, gather: Callable[[list[int]], Batch], shuffle: bool = False
+    ) -> DataLoader[int]:
         ranks, rank = (self.trainer.world_size, self.trainer.global_rank) if self.trainer else (1, 0)
         numbers: Any = range(length)
         # Also with one process: its order depends on the seed and the epoch alone, so a resumed
         # run sees the same batches as an unbroken one.
-        sampler = DistributedSampler[int](numbers, ranks, rank, shuffle, seed=torch.initial_seed() % 2**32)
+        sampler = DistributedSampler[int](
+            numbers, ranks, rank, shuffle, seed=torch.initial_seed() % 2**32
+        )
         return DataLoader(
             numbers,
             self.batch_size,

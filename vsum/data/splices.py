@@ -67,15 +67,17 @@ def _load(path: Path, size: tuple[int, int]) -> list[Array]:
     frames = np.stack([_to_yuv(p) for p in read_pictures(video, index, range(len(index.stamps)), size)])
     labels = path.with_name(f"{path.stem}_shots.txt")
     takes = read_shots(labels) if labels.exists() else _takes(frames[:, ::4, ::4, 0].astype(np.float32))
-    pieces = [frames[at : min(at + FRAMES, end)] for start, end in takes for at in range(start, end, FRAMES)]
+    pieces = [
+        frames[at : min(at + FRAMES, end)] for start, end in takes for at in range(start, end, FRAMES)
+    ]
     return [piece for piece in pieces if len(piece) >= SHORTEST_TAKE]
 
 
 def _takes(luma: Array) -> list[tuple[int, int]]:
     """Stretches with no sudden change and no fade. Fast action stays in, as the hardest negatives."""
-    change = np.pad(np.abs(np.diff(luma, axis=0)).mean(axis=(1, 2)), (3, 2))
-    around = np.maximum(np.minimum(change[:-4], change[4:]), np.minimum(change[1:-3], change[3:-1]))
-    sudden = change[2:-2] > 1.5 * around + 3
+    change = np.abs(np.diff(luma, axis=0, prepend=luma[:1])).mean(axis=(1, 2))
+    around = np.sort(np.lib.stride_tricks.sliding_window_view(np.pad(change, 5), 11))[:, -4]
+    sudden = change > 1.4 * around + 4
     faded = moving_mean(luma.std(axis=(1, 2)) < 5, radius=40) > 0
     return runs(~(sudden | faded))
 
@@ -108,13 +110,17 @@ class SpliceData(IndexedData):
             sources[:] = sources or self.corpus.load(split)
             return np.stack(list(thread_map(partial(example, sources), seeds)))
 
-        code = [fingerprint(Path(__file__).with_stem(name)) for name in ("staging", "splicing")]
+        code = [
+            fingerprint(Path(__file__).with_stem(name)) for name in ("staging", "splicing", "splices")
+        ]
         store = FeatureStore("splices", code, [fingerprint(path) for path in self.corpus.files(split)])
         seeds = range(self.corpus.edits[split])
         return store.table(seeds, [digest(seed) for seed in seeds], generate, 128, "edits")
 
     def train_dataloader(self) -> DataLoader[int]:
-        return self.loader(len(self.examples["train"]), partial(_batch, self.examples["train"]), shuffle=True)
+        return self.loader(
+            len(self.examples["train"]), partial(_batch, self.examples["train"]), shuffle=True
+        )
 
     def val_dataloader(self) -> DataLoader[int]:
         return self.loader(len(self.examples["val"]), partial(_batch, self.examples["val"]))

@@ -7,7 +7,8 @@ from vsum.data.staging import BLACK, WHITE, Stage
 from vsum.shots.learned import KINDS
 from vsum.spans import Transition
 
-KIND_SHARES = (0.52, 0.30, 0.10, 0.08)
+KIND_SHARES = (0.50, 0.32, 0.10, 0.08)
+SHOT_LENGTHS = ((3, 30), (20, 110), (110, 380))
 
 
 def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
@@ -19,8 +20,10 @@ def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
     source, zoom = stage.source(), None
     while done < length:
         following = KINDS[random.choice(len(KINDS), p=KIND_SHARES)]
-        overlap = 0 if following == "cut" else round(stage.between(3 if following == "dissolve" else 8, 56))
-        clear = round(stage.between(3, 30) if stage.chance(0.25) else stage.between(20, 110))
+        overlap = (
+            0 if following == "cut" else round(stage.between(3 if following == "dissolve" else 8, 56))
+        )
+        clear = round(stage.between(*SHOT_LENGTHS[random.choice(3, p=(0.25, 0.6, 0.15))]))
         frames = len(tail) + clear + overlap
         shot = stage.card(frames) if stage.chance(0.04) else stage.shot(source, frames, zoom)
         if parts:
@@ -34,7 +37,9 @@ def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
             source, zoom = stage.source(), None
     video = _transmit(stage, np.concatenate(parts)[:length])
     transitions = [
-        Transition(t.kind, t.start_frame, min(t.end_frame, length)) for t in transitions if t.start_frame < length
+        Transition(t.kind, t.start_frame, min(t.end_frame, length))
+        for t in transitions
+        if t.start_frame < length
     ]
     if stage.chance(0.2):
         _repeat_frames(video, transitions, int(random.integers(2, 7)))
@@ -54,10 +59,7 @@ def _blend(stage: Stage, kind: str, old: Array, new: Array) -> Array:
         back = np.clip(1 - (1 - progress) / max(1 - middle - pause, 1e-3), 0, 1)
         return np.asarray(colour + out * (old - colour) + back * (new - colour), np.float32)
     if kind == "wipe":
-        if stage.chance(0.25):  # the new picture pushes the old one out
-            axis, width = (1, old.shape[2]) if stage.chance(0.7) else (0, old.shape[1])
-            strips = zip(np.concatenate([old, new], axis + 1), (progress.ravel() * width).astype(int), strict=True)
-            return np.stack([strip.take(range(shift, shift + width), axis) for strip, shift in strips])
+        # No wipes in which one picture pushes the other out: they teach that a pan is a transition.
         angle = random.integers(8) * np.pi / 4
         line = np.cos(angle) * stage.x + np.sin(angle) * stage.y
         order = np.hypot(stage.x, stage.y) * random.choice([-1, 1]) if stage.chance(0.25) else line

@@ -18,7 +18,9 @@ class Stage:
         self.stills = [source for source in sources if len(source) == 1]
         self.footage = [source for source in sources if len(source) > 1]
         self.random = random
-        self.y, self.x = np.meshgrid(*(np.linspace(-1, 1, n, dtype=np.float32) for n in size), indexing="ij")
+        self.y, self.x = np.meshgrid(
+            *(np.linspace(-1, 1, n, dtype=np.float32) for n in size), indexing="ij"
+        )
 
     def chance(self, probability: float) -> bool:
         return bool(self.random.random() < probability)
@@ -31,7 +33,14 @@ class Stage:
         if self.footage and not stills_only and (self.chance(0.45) or not self.stills):
             return self.footage[self.random.integers(len(self.footage))]
         pool = self.stills or self.footage
-        return pool[self.random.integers(len(pool))]
+        source = pool[self.random.integers(len(pool))]
+        if len(source) == 1 and self.chance(0.25):  # mostly one colour: grass, water, sky, snow
+            plain = np.linspace(-1, 1, source.shape[1])[:, None, None] > self.random.uniform(-1.5, 0.3)
+            faint = (
+                source.mean(axis=(1, 2)) * (1 - (detail := self.between(0.05, 0.4))) + detail * source
+            )
+            return np.where(plain[:: self.random.choice([-1, 1])], faint, source).astype(np.uint8)
+        return source
 
     def shot(self, source: Array, length: int, zoom: float | None = None) -> Array:
         frames = self._film(source, length, zoom)
@@ -54,7 +63,9 @@ class Stage:
         frames = np.tile(colour, (length, *self.x.shape, 1))
         if self.chance(0.7):
             letters = np.sin(self.y * self.between(6, 16)) > 0.3
-            letters &= (np.abs(self.x) < self.random.uniform(0.3, 0.9)) & (self.random.random(self.x.shape) < 0.5)
+            letters &= (np.abs(self.x) < self.random.uniform(0.3, 0.9)) & (
+                self.random.random(self.x.shape) < 0.5
+            )
             speed = self.between(0.003, 0.03) * len(self.y) * self.chance(0.3)
             for place, frame in enumerate(frames):
                 frame[np.roll(letters, -round(place * speed), axis=0)] = WHITE
@@ -81,9 +92,14 @@ class Stage:
             smoothness = self.between(1, 12)
             size = self.between(0.005, 0.07) * smoothness**0.5 * scale
             path += size * np.stack([self._wander(length, smoothness) for _ in range(2)])
-        if self.chance(0.12):  # whip pan
-            progress = np.tanh((time - random.uniform(0, length)) / self.between(2.5, 8))
-            path += random.normal(0, (0.8, 0.25)).reshape(2, 1) * scale * progress
+        for _ in range(
+            random.poisson(0.1 + length / 250)
+        ):  # a move that starts and stops, up to a whip pan
+            progress = np.tanh((time - random.uniform(0, length)) / self.between(2.5, 25))
+            if self.chance(0.7):
+                path += random.normal(0, (0.8, 0.35)).reshape(2, 1) * scale * (progress - progress[0])
+            else:
+                scales *= np.exp(random.normal(0, 0.3) * (progress - progress[0]))
         tilt = random.normal(0, 0.02) + self._wander(length, 20) * 0.1 * self.chance(0.15)
         speed = 1.0 if self.chance(0.6) else self.between(0.5, 3)
         steps = (random.integers(max(1, len(source) - length * speed)) + time * speed).astype(int)
@@ -92,19 +108,28 @@ class Stage:
         def expose(centres: Array) -> Array:
             cx, cy, s, t = (v.astype(np.float32)[:, None, None] for v in (*centres, scales, tilt))
             height, width = source.shape[1:3]
-            columns = _reflect(((cx + 1 + s * (self.x + t * self.y)) * (width / 2)).astype(np.int32), width)
-            lines = _reflect(((cy + 1 + s * (self.y - t * self.x)) * (height / 2)).astype(np.int32), height)
+            columns = _reflect(
+                ((cx + 1 + s * (self.x + t * self.y)) * (width / 2)).astype(np.int32), width
+            )
+            lines = _reflect(
+                ((cy + 1 + s * (self.y - t * self.x)) * (height / 2)).astype(np.int32), height
+            )
             places = (played[:, None, None] * height + lines) * width + columns
             return source.reshape(-1, 3).take(places, axis=0).astype(np.float32)
 
         velocity = np.diff(path, prepend=path[:, :1])
-        if np.abs(velocity).max() > 0.05 and self.chance(0.6):  # motion blur
-            return (expose(path) + expose(path - 0.2 * velocity) + expose(path - 0.4 * velocity)) / 3
+        if np.abs(velocity).max() > 0.03 and self.chance(0.6):  # motion blur
+            shutter = random.uniform(0.15, 0.4) * velocity
+            return (expose(path - shutter) + expose(path) + expose(path + shutter)) / 3
         return expose(path)
 
     def _cover(self, frames: Array, x: Array, y: Array, width: float, height: float) -> None:
-        inside = ((self.x - x[:, None, None]) / width) ** 2 + ((self.y - y[:, None, None]) / height) ** 2 < 1
-        np.copyto(frames, self._film(self.source(stills_only=True), len(frames)), where=inside[..., None])
+        inside = ((self.x - x[:, None, None]) / width) ** 2 + (
+            (self.y - y[:, None, None]) / height
+        ) ** 2 < 1
+        np.copyto(
+            frames, self._film(self.source(stills_only=True), len(frames)), where=inside[..., None]
+        )
 
     def _subject(self, frames: Array) -> None:
         x, y = (self._wander(len(frames), self.between(6, 60)) * spread for spread in (0.5, 0.25))

@@ -38,7 +38,11 @@ class SumMe:
 
     @property
     def folder(self) -> Folder:
-        return Folder(self.root, "SumMe (Gygli et al., ECCV 2014; https://gyglim.github.io/me/vsum) is GT/NAME.mat and videos/NAME.mp4.")
+        return Folder(
+            self.root,
+            "SumMe (Gygli et al., ECCV 2014; https://gyglim.github.io/me/vsum) "
+            "is GT/NAME.mat and videos/NAME.mp4.",
+        )
 
     def videos(self) -> list[RatedVideo]:
         folder = self.folder
@@ -56,7 +60,15 @@ class SumMe:
             except Exception as error:  # SciPy's reader has no common base for its errors
                 raise VsumError(f"{path}: not a SumMe label file ({first_line(error)})") from error
             agreement = people.mean(axis=0, keepdims=True)
-            videos.append(RatedVideo(Footage(name, timeline), people, agreement, segments.get(_plain(name)), files.get(name)))
+            videos.append(
+                RatedVideo(
+                    Footage(name, timeline),
+                    people,
+                    agreement,
+                    segments.get(_plain(name)),
+                    files.get(name),
+                )
+            )
         if not videos:
             raise folder.lacks("GT/*.mat")
         return videos
@@ -64,25 +76,35 @@ class SumMe:
 
 @dataclass(frozen=True)
 class TvSum:
-    """People rated two-second segments. Their summaries are the best 15% of those, as Song et al. made them."""
+    """People rated two-second segments. Their summaries are the best 15%, as in Song et al."""
 
     root: Path
 
     @property
     def folder(self) -> Folder:
-        return Folder(self.root, "TVSum (Song et al., CVPR 2015; https://github.com/yalesong/tvsum) is ydata-tvsum50.mat and video/ID.mp4.")
+        return Folder(
+            self.root,
+            "TVSum (Song et al., CVPR 2015; https://github.com/yalesong/tvsum) "
+            "is ydata-tvsum50.mat and video/ID.mp4.",
+        )
 
     def videos(self) -> list[RatedVideo]:
         folder = self.folder
         files, videos = folder.by_stem(VIDEO_SUFFIXES), []
         with _open_hdf5(folder.get("ydata-tvsum50.mat")) as file:
             columns = (file["tvsum50"][key][:, 0] for key in ("video", "user_anno", "length"))
-            for codes, ratings, seconds in ([file[ref][()] for ref in row] for row in zip(*columns, strict=True)):
+            for codes, ratings, seconds in (
+                [file[ref][()] for ref in row] for row in zip(*columns, strict=True)
+            ):
                 name, frames = "".join(map(chr, codes.ravel())), ratings.shape[1]
                 timeline = Timeline.constant(frames, frames / seconds.item())
                 segments = tile(range(0, frames, round(2 * timeline.rate)), frames)
-                people = np.stack([mask(knapsack(row, segments, int(0.15 * frames)), frames) for row in ratings])
-                videos.append(RatedVideo(Footage(name, timeline), people, ratings, segments, files.get(name)))
+                people = np.stack(
+                    [mask(knapsack(row, segments, int(0.15 * frames)), frames) for row in ratings]
+                )
+                videos.append(
+                    RatedVideo(Footage(name, timeline), people, ratings, segments, files.get(name))
+                )
         return videos
 
 
@@ -95,18 +117,30 @@ class FeatureFile:
 
     @property
     def folder(self) -> Folder:
-        return Folder(self.root, "Expected an .h5 file with features, picks, n_frames, change_points and user_summary for each video.")
+        return Folder(
+            self.root,
+            "Expected an .h5 file with features, picks, n_frames, change_points "
+            "and user_summary for each video.",
+        )
 
     def videos(self) -> list[RatedVideo]:
         videos = []
-        paths = [self.root] if self.root.is_file() else sorted(self.folder.by_stem({".h5", ".hdf5"}).values())
+        paths = (
+            [self.root]
+            if self.root.is_file()
+            else sorted(self.folder.by_stem({".h5", ".hdf5"}).values())
+        )
         for path in paths:
             with _open_hdf5(path) as file:
                 for key, group in file.items():
                     try:
-                        videos.append(self._read(key if len(paths) == 1 else f"{path.stem}/{key}", group))
+                        videos.append(
+                            self._read(key if len(paths) == 1 else f"{path.stem}/{key}", group)
+                        )
                     except (KeyError, ValueError) as error:
-                        raise VsumError(f"{path}: {key} is incomplete. {self.folder.expected}") from error
+                        raise VsumError(
+                            f"{path}: {key} is incomplete. {self.folder.expected}"
+                        ) from error
         if not videos:
             raise self.folder.lacks("HDF5 file")
         return videos
@@ -117,7 +151,9 @@ class FeatureFile:
         people = group["user_summary"][()] > 0
         picked = np.maximum(np.searchsorted(picks, np.arange(people.shape[1]), side="right") - 1, 0)
         ratings = np.ravel(group["gtscore"])[picked] if "gtscore" in group else people.mean(axis=0)
-        footage = StoredFootage(name, Timeline.constant(frames, self.fps), segments, picks, group["features"][()])
+        footage = StoredFootage(
+            name, Timeline.constant(frames, self.fps), segments, picks, group["features"][()]
+        )
         return RatedVideo(footage, people, ratings[None], segments)
 
 

@@ -18,7 +18,9 @@ def read_numbers(path: Path) -> list[list[int]]:
         if cells and all(whole):
             rows.append([int(match[1]) for match in whole if match])
         elif cells and (rows or not re.search(r"[^\W\d]", cells[0])):
-            raise VsumError(f"{path}, line {number}: expected whole numbers, found {line.strip()[:40]!r}")
+            raise VsumError(
+                f"{path}, line {number}: expected whole numbers, found {line.strip()[:40]!r}"
+            )
     require(rows, f"{path}: no rows of numbers")
     return rows
 
@@ -36,8 +38,12 @@ def read_columns(path: Path, *required: str) -> list[dict[str, str]]:
         table = []
         for row in filter(any, cleaned):
             where = f"{path}, line {rows.line_num}"
-            require(not any(row[len(header) :]), f"{where}: too many columns; quote text with {delimiter!r}")
+            require(
+                not any(row[len(header) :]), f"{where}: too many columns; quote text with {delimiter!r}"
+            )
             table.append(dict(zip(header, row, strict=False)))
-            require(all(table[-1].get(name) for name in required), f"{where}: needs {', '.join(required)}")
+            require(
+                all(table[-1].get(name) for name in required), f"{where}: needs {', '.join(required)}"
+            )
         return table
     raise VsumError(f"{path}: expected a header row with {', '.join(required)}")

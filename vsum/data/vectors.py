@@ -14,11 +14,20 @@ from vsum.timeline import Frames, Timeline, tile
 
 
 class StoredFootage(Footage):
-    def __init__(self, name: str, timeline: Timeline, shots: Sequence[Frames], frames: Array, vectors: Array) -> None:
+    def __init__(
+        self, name: str, timeline: Timeline, shots: Sequence[Frames], frames: Array, vectors: Array
+    ) -> None:
         """`vectors` has a row for each of the rising `frames`."""
         super().__init__(name, timeline)
-        require(vectors.ndim == 2 and len(vectors) == len(frames), f"{name}: expected {len(frames)} rows of features")
-        self._starts, self._frames, self._vectors = [start for start, _ in shots], frames, vectors.astype(np.float32)
+        require(
+            vectors.ndim == 2 and len(vectors) == len(frames),
+            f"{name}: expected {len(frames)} rows of features",
+        )
+        self._starts, self._frames, self._vectors = (
+            [start for start, _ in shots],
+            frames,
+            vectors.astype(np.float32),
+        )
 
     @cached_property
     def shots(self) -> list[Shot]:

@@ -21,10 +21,12 @@ from vsum.video.clips import ClipReader, PyAVReader, Sampling
 def read_image(path: Path, size: int) -> Array:
     try:
         with Image.open(path) as image:
-            upright = ImageOps.exif_transpose(image).convert("RGB")
+            upright = ImageOps.exif_transpose(image)
     except (OSError, Image.DecompressionBombError) as error:
         raise VsumError(f"{path}: not a readable image") from error
-    return np.asarray(upright.resize((size, size), Image.Resampling.BICUBIC))
+    if upright.mode == "I;16":  # converting would clip it, not scale it
+        upright = upright.point(lambda level: level / 257)
+    return np.asarray(upright.convert("RGB").resize((size, size), Image.Resampling.BICUBIC))
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,9 @@ class Extractor:
 
     @property
     def text_model(self) -> str:
-        return self.text_encoder or (self.backbone.model if has_text_side(self.backbone.model) else MINILM)
+        return self.text_encoder or (
+            self.backbone.model if has_text_side(self.backbone.model) else MINILM
+        )
 
     @property
     def aligned(self) -> bool:

@@ -7,7 +7,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from vsum.data.boundaries import Film, SceneLabels, ShotLabels, first_shots, read_scenes, read_shots, transitions_between
+from vsum.data.boundaries import (
+    Film,
+    SceneLabels,
+    ShotLabels,
+    first_shots,
+    read_scenes,
+    read_shots,
+    transitions_between,
+)
 from vsum.data.vectors import StoredFootage
 from vsum.errors import VsumError
 from vsum.evaluation.result import Result, average
@@ -41,7 +49,14 @@ def evaluate_shots(dataset: ShotLabels, pipeline: Pipeline) -> Result:
         raise dataset.folder.lacks("videos")
     per_item = {name: shot_scores(own) for name, own in counts.items()}
     legend = "The mean sums the counts over videos. A transition is right within 2 frames of a true one."
-    return Result(shot_scores(sum(counts.values(), Counter())), per_item, predictions, len(films), "videos", legend=legend)
+    return Result(
+        shot_scores(sum(counts.values(), Counter())),
+        per_item,
+        predictions,
+        len(films),
+        "videos",
+        legend=legend,
+    )
 
 
 def evaluate_scenes(dataset: SceneLabels, pipeline: Pipeline) -> Result:
@@ -57,7 +72,15 @@ def evaluate_scenes(dataset: SceneLabels, pipeline: Pipeline) -> Result:
     if not per_item:
         raise dataset.folder.lacks("videos or vectors")
     legend = f"uniform starts a scene every {UNIFORM_SHOTS} shots."
-    return Result(average(per_item.values()), per_item, predictions, len(films), "films", {"uniform": average(uniform)}, legend)
+    return Result(
+        average(per_item.values()),
+        per_item,
+        predictions,
+        len(films),
+        "films",
+        {"uniform": average(uniform)},
+        legend,
+    )
 
 
 def open_film(film: Film, pipeline: Pipeline) -> tuple[Footage, list[Frames]] | None:
@@ -74,7 +97,9 @@ def open_film(film: Film, pipeline: Pipeline) -> tuple[Footage, list[Frames]] | 
         except (ValueError, EOFError) as error:
             raise VsumError(f"{film.vectors}: not a NumPy array") from error
         middles = (np.sum(listed, axis=1) - 1) // 2
-        return StoredFootage(film.name, Timeline.constant(listed[-1][1], ASSUMED_RATE), listed, middles, vectors), listed
+        return StoredFootage(
+            film.name, Timeline.constant(listed[-1][1], ASSUMED_RATE), listed, middles, vectors
+        ), listed
     return None
 
 
@@ -85,4 +110,6 @@ class _ListedShots:
 
     def __call__(self, footage: Footage) -> list[Shot]:
         assert footage.signals
-        return make_shots(footage.timeline, transitions_between(self.shots), partial(best_frame, footage.signals))
+        return make_shots(
+            footage.timeline, transitions_between(self.shots), partial(best_frame, footage.signals)
+        )

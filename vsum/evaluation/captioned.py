@@ -19,18 +19,38 @@ from vsum.video.clips import Sampling
 
 
 def evaluate_retrieval(
-    corpus: Corpus, split_name: str, extractor: Extractor, joint: Checkpoint | None, figures: Path | None, logger: Any
+    corpus: Corpus,
+    split_name: str,
+    extractor: Extractor,
+    joint: Checkpoint | None,
+    figures: Path | None,
+    logger: Any,
 ) -> Result:
     """Every caption is a query, scored alone against all of the split's clips."""
     split = _unseen(corpus, split_name, joint)
     items, names = split.items, [item.name for item in split.items]
     if joint:
         sampling = Sampling(**joint.card["sampling"])
-        extractor = replace(extractor, backbone=joint.backbone, text_encoder=joint.card["text_encoder"], sampling=sampling)
+        extractor = replace(
+            extractor,
+            backbone=joint.backbone,
+            text_encoder=joint.card["text_encoder"],
+            sampling=sampling,
+        )
     else:
-        require(extractor.aligned, "with no checkpoint=, retrieval needs a backbone with a text side: backbone=siglip")
-    frames, sentences = extractor.clips([item.path for item in items]), extractor.sentences(split.sentences)
-    network = joint.network() if joint else Adapters(frames.shape[-1], sentences.shape[-1], aligned=True).eval()
+        require(
+            extractor.aligned,
+            "with no checkpoint=, retrieval needs a backbone with a text side: backbone=siglip",
+        )
+    frames, sentences = (
+        extractor.clips([item.path for item in items]),
+        extractor.sentences(split.sentences),
+    )
+    network = (
+        joint.network()
+        if joint
+        else Adapters(frames.shape[-1], sentences.shape[-1], aligned=True).eval()
+    )
     clips, owners = network.embed_frames(frames), split.owners
     scores = network.score_all(network.embed_sentences(sentences), clips)
     places, best = ranks(owners, scores), scores.argmax(axis=1)
@@ -42,7 +62,9 @@ def evaluate_retrieval(
             return [extractor.reader(items[clip].path, Sampling(frames=1), 96)[0] for clip in shown]
 
         picture_map(figures / "map.png", clips.mean(axis=1), pictures)
-    chance = {f"r{k}": min(1.0, k / len(items)) for k in (1, 5, 10)} | {"median_rank": (len(items) + 1) / 2}
+    chance = {f"r{k}": min(1.0, k / len(items)) for k in (1, 5, 10)} | {
+        "median_rank": (len(items) + 1) / 2
+    }
     return Result(
         retrieval_scores(places),
         {name: retrieval_scores(places[owners == clip]) for clip, name in enumerate(names)},
@@ -54,16 +76,22 @@ def evaluate_retrieval(
     )
 
 
-def evaluate_captions(corpus: Corpus, split_name: str, extractor: Extractor, captioner: Checkpoint, logger: Any) -> Result:
+def evaluate_captions(
+    corpus: Corpus, split_name: str, extractor: Extractor, captioner: Checkpoint, logger: Any
+) -> Result:
     require(corpus.media == "images", "captions are evaluated on images, such as dataset=coco")
     split = _unseen(corpus, split_name, captioner)
     names = [item.name for item in split.items]
-    features = replace(extractor, backbone=captioner.backbone).images([item.path for item in split.items])
+    features = replace(extractor, backbone=captioner.backbone).images(
+        [item.path for item in split.items]
+    )
     captions = captioner.network().caption(np.asarray(features))
     log_captions(logger, split.items, captions)
     mean, each = caption_scores([item.captions for item in split.items], captions)
     per_item = {name: {"cider": score} for name, score in zip(names, each, strict=True)}
-    return Result(mean, per_item, dict(zip(names, captions, strict=True)), len(names) + split.missing, "images")
+    return Result(
+        mean, per_item, dict(zip(names, captions, strict=True)), len(names) + split.missing, "images"
+    )
 
 
 def _unseen(corpus: Corpus, split_name: str, model: Checkpoint | None) -> Split:
@@ -71,5 +99,7 @@ def _unseen(corpus: Corpus, split_name: str, model: Checkpoint | None) -> Split:
     split = corpus.split(split_name)
     if model and split_name == "test":
         seen = {item.name for item in split.items} & set(model.card.get("trained_on", ()))
-        require(not seen, f"{model.path}: was trained on {len(seen)} of these {len(split.items)} test items")
+        require(
+            not seen, f"{model.path}: was trained on {len(seen)} of these {len(split.items)} test items"
+        )
     return split

@@ -32,7 +32,9 @@ def video_map(path: Path, footage: VideoFootage, method: SummaryMethod) -> None:
     picture_map(path, vectors, lambda shown: _pictures(footage, frames[shown]), joined=True)
 
 
-def picture_map(path: Path, vectors: Array, pictures: Callable[[list[int]], Sequence[Array]], joined: bool = False) -> None:
+def picture_map(
+    path: Path, vectors: Array, pictures: Callable[[list[int]], Sequence[Array]], joined: bool = False
+) -> None:
     """Figures 3 and 5: a t-SNE map, with as many pictures as fit."""
     places, shown = tsne(vectors), list[int]()
     for point, place in enumerate(places):
@@ -42,7 +44,9 @@ def picture_map(path: Path, vectors: Array, pictures: Callable[[list[int]], Sequ
     axes = figure.subplots()
     if joined:
         axes.plot(*places.T, color="0.75", linewidth=0.8, zorder=0)
-    clusters = KMeans(min(CLUSTERS, len(np.unique(vectors, axis=0))), random_state=0).fit_predict(vectors)
+    clusters = KMeans(min(CLUSTERS, len(np.unique(vectors, axis=0))), random_state=0).fit_predict(
+        vectors
+    )
     axes.scatter(*places.T, c=clusters, cmap="tab10", s=22)
     for point, picture in zip(shown, pictures(shown), strict=True):
         _pin(axes, picture, places[point], offset=22 if joined else 0)
@@ -61,7 +65,9 @@ def spans_over_people(path: Path, footage: VideoFootage, share: Array, clips: li
     middles = [sum(clip) // 2 for clip in clips]
     for frame, picture in zip(middles, _pictures(footage, middles), strict=True):
         _pin(axes, picture, np.array([frame, 1.0]), offset=18)
-    axes.set(xlim=(0, len(share)), ylim=(0, 1.3), xlabel="frame", ylabel="share of people", yticks=[0, 0.5, 1])
+    axes.set(
+        xlim=(0, len(share)), ylim=(0, 1.3), xlabel="frame", ylabel="share of people", yticks=[0, 0.5, 1]
+    )
     _save(figure, path)
 
 
@@ -72,7 +78,9 @@ def film_strips(path: Path, footage: VideoFootage, methods: dict[str, list[Frame
     for axes, (name, clips) in zip(figure.subplots(len(methods)), methods.items(), strict=True):
         frames = np.flatnonzero(mask(clips, footage.timeline.frames))
         if len(frames):
-            axes.imshow(np.hstack(_pictures(footage, frames[np.linspace(0, len(frames) - 1, STRIP).astype(int)])))
+            axes.imshow(
+                np.hstack(_pictures(footage, frames[np.linspace(0, len(frames) - 1, STRIP).astype(int)]))
+            )
         axes.set(xticks=[], yticks=[])
         axes.set_ylabel(name, rotation=0, ha="right", va="center")
     _save(figure, path)
@@ -85,7 +93,9 @@ def _pictures(footage: VideoFootage, frames: Sequence[int] | Array) -> list[Arra
 
 def _pin(axes: Axes, picture: Array, place: Array, offset: int) -> None:
     image = OffsetImage(picture, zoom=min(50 / picture.shape[1], 34 / picture.shape[0]))
-    axes.add_artist(AnnotationBbox(image, tuple(place), (0, offset), boxcoords="offset points", pad=0, frameon=False))
+    axes.add_artist(
+        AnnotationBbox(image, tuple(place), (0, offset), boxcoords="offset points", pad=0, frameon=False)
+    )
 
 
 def _save(figure: Figure, path: Path) -> None:

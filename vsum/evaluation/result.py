@@ -16,7 +16,10 @@ MOST_ROWS = 60
 
 def average(items: Iterable[Mapping[str, float]]) -> Scores:
     rows = list(items)
-    return {key: fmean(row[key] for row in rows if key in row) for key in dict.fromkeys(k for row in rows for k in row)}
+    return {
+        key: fmean(row[key] for row in rows if key in row)
+        for key in dict.fromkeys(k for row in rows for k in row)
+    }
 
 
 @dataclass(frozen=True)
@@ -36,10 +39,14 @@ class Result:
         return f"{len(self.per_item)} of {self.total} {self.noun}"
 
     def rows(self) -> tuple[list[str], list[list[Any]]]:
-        itemized = self.per_item if len(self.per_item) <= MOST_ROWS and self.noun in ("videos", "films") else {}
+        itemized = (
+            self.per_item if len(self.per_item) <= MOST_ROWS and self.noun in ("videos", "films") else {}
+        )
         named = [*itemized.items(), (f"mean, {self.coverage}", self.mean), *self.baselines.items()]
         columns = list(dict.fromkeys(key for _, scores in named for key in scores))
-        return ["name", *columns], [[name, *(scores.get(key) for key in columns)] for name, scores in named]
+        return ["name", *columns], [
+            [name, *(scores.get(key) for key in columns)] for name, scores in named
+        ]
 
     def table(self) -> str:
         header, rows = self.rows()
@@ -50,6 +57,13 @@ class Result:
         return "\n".join(filter(None, [table, self.legend, warning]))
 
     def write(self, out: Path) -> None:
-        counts = {"scored": len(self.per_item), "missing": self.total - len(self.per_item), "coverage": self.coverage}
-        write_json(out / "metrics.json", {"mean": self.mean, "per_item": self.per_item, "baselines": self.baselines, "items": counts})
+        counts = {
+            "scored": len(self.per_item),
+            "missing": self.total - len(self.per_item),
+            "coverage": self.coverage,
+        }
+        write_json(
+            out / "metrics.json",
+            {"mean": self.mean, "per_item": self.per_item, "baselines": self.baselines, "items": counts},
+        )
         write_json(out / "predictions.json", self.predictions)

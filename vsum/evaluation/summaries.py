@@ -27,7 +27,11 @@ LEGEND = "f1 is the mean over people, as in Otani et al.; f1_max is the max, as 
 
 
 def evaluate_summaries(
-    dataset: SumMe | TvSum | FeatureFile, pipeline: Pipeline, protocol: str, seed: int, figures: Path | None
+    dataset: SumMe | TvSum | FeatureFile,
+    pipeline: Pipeline,
+    protocol: str,
+    seed: int,
+    figures: Path | None,
 ) -> Result:
     require(protocol in PROTOCOLS, f"no protocol called {protocol}; {suggestion(protocol, PROTOCOLS)}")
     videos, method = dataset.videos(), pipeline.summary
@@ -60,18 +64,24 @@ def evaluate_summaries(
             if figures and video.video:
                 rivals = {"uniform": uniform.clips, "random": judge.clips(judge.random(random))}
                 looked = footage if isinstance(footage, VideoFootage) else None
-                _draw(figures / name, pipeline, video, looked, {"this method": predictions[name]} | rivals)
+                _draw(
+                    figures / name, pipeline, video, looked, {"this method": predictions[name]} | rivals
+                )
     if not per_item:
         raise dataset.folder.lacks("videos, which this method needs (summary=uniform does not),")
     means = {baseline: average(scores) for baseline, scores in baselines.items()}
-    for name, human, uniform_scores in zip(per_item, baselines["human"], baselines["uniform"], strict=True):
+    for name, human, uniform_scores in zip(
+        per_item, baselines["human"], baselines["uniform"], strict=True
+    ):
         per_item[name] |= {
             "uniform": uniform_scores["f1"],
             "human_min": human["human_min"],
             "human": human["f1"],
             "human_max": human["human_max"],
         }
-    return Result(average(per_item.values()), per_item, predictions, len(videos), "videos", means, LEGEND)
+    return Result(
+        average(per_item.values()), per_item, predictions, len(videos), "videos", means, LEGEND
+    )
 
 
 class _Judge:
@@ -81,7 +91,9 @@ class _Judge:
         self.people, self.timeline, self.budget = video.people, video.footage.timeline, budget
         self.segments = video.segments if protocol == "knapsack" else None
         if protocol == "knapsack" and not self.segments:
-            raise VsumError(f"{video.footage.name}: protocol=knapsack needs segments, as in segmentations.json")
+            raise VsumError(
+                f"{video.footage.name}: protocol=knapsack needs segments, as in segmentations.json"
+            )
 
     def clips(self, selection: Selection) -> list[Frames]:
         if not self.segments:
@@ -93,14 +105,20 @@ class _Judge:
         return summary_scores(self.people, self._mask(self.clips(selection)))
 
     def random(self, random: np.random.Generator) -> Selection:
-        return Selection(random_windows(self.timeline, self.budget, random), random.random(self.timeline.frames))
+        return Selection(
+            random_windows(self.timeline, self.budget, random), random.random(self.timeline.frames)
+        )
 
     def _mask(self, clips: list[Frames]) -> Array:
         return mask(clips, self.timeline.frames)
 
 
 def _draw(
-    folder: Path, pipeline: Pipeline, video: RatedVideo, looked: VideoFootage | None, methods: dict[str, list[Frames]]
+    folder: Path,
+    pipeline: Pipeline,
+    video: RatedVideo,
+    looked: VideoFootage | None,
+    methods: dict[str, list[Frames]],
 ) -> None:
     """`looked` is the footage, if the method took features from it."""
     from vsum.evaluation import figures
@@ -111,7 +129,9 @@ def _draw(
         bare = replace(pipeline, backbone=pipeline.semantics.extractor.backbone, checkpoint=None)
         methods["backbone alone"] = bare.summary(bare.open(video.video)).clips
     best = max(video.people, key=lambda person: f_scores(video.people, person).mean())
-    figures.spans_over_people(folder / "spans.png", footage, video.people.mean(axis=0), methods["this method"])
+    figures.spans_over_people(
+        folder / "spans.png", footage, video.people.mean(axis=0), methods["this method"]
+    )
     figures.film_strips(folder / "strips.png", footage, methods | {"best person": runs(best)})
     if looked:
         figures.video_map(folder / "map.png", footage, pipeline.summary)

@@ -61,8 +61,12 @@ def check_names(names: Iterable[str], has_scenes: bool) -> list[str]:
     wanted = set(names)
     for name in wanted - {"all"}:
         require(name in EXPORTS, f"no export called {name}; {suggestion(name, [*EXPORTS, 'all'])}")
-        require(has_scenes or name not in NEED_SCENES, f"export={name} needs scenes: use task=scenes or all")
-    return [n for n in EXPORTS if n in wanted or ("all" in wanted and (has_scenes or n not in NEED_SCENES))]
+        require(
+            has_scenes or name not in NEED_SCENES, f"export={name} needs scenes: use task=scenes or all"
+        )
+    return [
+        n for n in EXPORTS if n in wanted or ("all" in wanted and (has_scenes or n not in NEED_SCENES))
+    ]
 
 
 def write(name: str, to: Destination) -> list[Path]:

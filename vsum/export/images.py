@@ -16,7 +16,9 @@ GAP, LABEL = 8, 22
 
 def write_keyframes(to: Destination) -> list[Path]:
     video = to.analysis.video
-    pictures = to.footage.pictures([shot.keyframe for shot in to.analysis.shots], (video.width, video.height))
+    pictures = to.footage.pictures(
+        [shot.keyframe for shot in to.analysis.shots], (video.width, video.height)
+    )
     return [
         _save(Image.fromarray(picture), to.path(f"keyframes/shot-{number:04}.jpg"))
         for number, picture in enumerate(pictures, 1)
@@ -26,7 +28,10 @@ def write_keyframes(to: Destination) -> list[Path]:
 def write_contact_sheet(to: Destination) -> list[Path]:
     numbered = list(enumerate(to.analysis.shots, 1))
     shown = numbered[:: -(-len(numbered) // MOST_ON_SHEET)]
-    tiles = [Image.open(io.BytesIO(jpeg)) for jpeg in to.footage.previews([shot.keyframe for _, shot in shown])]
+    tiles = [
+        Image.open(io.BytesIO(jpeg))
+        for jpeg in to.footage.previews([shot.keyframe for _, shot in shown])
+    ]
     width, height = tiles[0].width + GAP, tiles[0].height + GAP + LABEL
     columns = min(COLUMNS, len(tiles))
     sheet = Image.new("RGB", (GAP + columns * width, GAP - (-len(tiles) // columns) * height), "#14161b")

@@ -29,7 +29,9 @@ _TEMPLATES.filters["clock"] = clock
 def write_report(to: Destination) -> list[Path]:
     analysis, timeline = to.analysis, to.footage.timeline
     source = Path(analysis.video.path)
-    frames = [span.keyframe for spans in (analysis.shots, analysis.scenes, analysis.matches) for span in spans]
+    frames = [
+        span.keyframe for spans in (analysis.shots, analysis.scenes, analysis.matches) for span in spans
+    ]
     frames = sorted({*frames, *(frame for frame, _, _ in analysis.semantic_map)})
     starts = [scene.start_frame for scene in analysis.scenes] or [0]
     boards: list[list[int]] = [[] for _ in starts]
@@ -43,11 +45,16 @@ def write_report(to: Destination) -> list[Path]:
     page = _TEMPLATES.get_template("report.html").render(
         analysis=analysis,
         name=source.name,
-        source=quote(os.fsencode(Path(os.path.relpath(source.resolve(), to.folder.resolve())).as_posix())),
+        source=quote(
+            os.fsencode(Path(os.path.relpath(source.resolve(), to.folder.resolve())).as_posix())
+        ),
         with_summary=to.with_summary,
         boards=boards,
         curve=curve.reshape(-1, 8).mean(axis=1).round(2).tolist(),
-        points=[(f, x, y, timeline.times[f], bisect_right(starts, f) - 1) for f, x, y in analysis.semantic_map],
+        points=[
+            (f, x, y, timeline.times[f], bisect_right(starts, f) - 1)
+            for f, x, y in analysis.semantic_map
+        ],
         data={
             "duration": analysis.video.duration,
             "pictures": dict(zip(frames, _pictures(to, frames), strict=True)),
@@ -66,8 +73,13 @@ def notebook_view(analysis: Analysis) -> str:
     playable = Path(analysis.video.path).is_file()
     pictures = _pictures(Destination(analysis, Path()), frames) if playable else [""] * len(frames)
     cards = zip(spans, pictures, strict=True)
-    return _TEMPLATES.get_template("notebook.html").render(analysis=analysis, name=Path(analysis.video.path).name, cards=cards)
+    return _TEMPLATES.get_template("notebook.html").render(
+        analysis=analysis, name=Path(analysis.video.path).name, cards=cards
+    )
 
 
 def _pictures(to: Destination, frames: Sequence[int]) -> list[str]:
-    return [f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}" for jpeg in to.footage.previews(frames)]
+    return [
+        f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+        for jpeg in to.footage.previews(frames)
+    ]

@@ -21,7 +21,8 @@ def one_line(text: str) -> str:
 def write_chapters(to: Destination) -> list[Path]:
     scenes = to.analysis.scenes
     cues = (
-        f"\n{number}\n{_timestamp(s.start)} --> {_timestamp(s.end)}\n{html.escape(one_line(s.title), quote=False)}\n"
+        f"\n{number}\n{_timestamp(s.start)} --> {_timestamp(s.end)}\n"
+        f"{html.escape(one_line(s.title), quote=False)}\n"
         for number, s in enumerate(scenes, 1)
     )
     return [
@@ -35,7 +36,11 @@ def write_csv(to: Destination) -> list[Path]:
     kinds = [shot.transition.kind if shot.transition else "" for shot in shots]
     paths = [write_text(to.path("shots.csv"), _table("shot", shots, "transition", kinds))]
     if scenes:
-        paths.append(write_text(to.path("scenes.csv"), _table("scene", scenes, "title", [s.title for s in scenes])))
+        paths.append(
+            write_text(
+                to.path("scenes.csv"), _table("scene", scenes, "title", [s.title for s in scenes])
+            )
+        )
     return paths
 
 
@@ -49,11 +54,16 @@ def _youtube(scenes: Sequence[Scene]) -> str:
     groups: list[list[Scene]] = []
     for scene in scenes:
         start = int(scene.start)
-        if groups and min(start - int(groups[-1][0].start), scenes[-1].end - start) < SHORTEST_YOUTUBE_CHAPTER:
+        if (
+            groups
+            and min(start - int(groups[-1][0].start), scenes[-1].end - start) < SHORTEST_YOUTUBE_CHAPTER
+        ):
             groups[-1].append(scene)
         else:
             groups.append([scene])
-    return "".join(f"{clock(g[0].start)} {one_line(max(g, key=lambda s: s.duration).title)}\n" for g in groups)
+    return "".join(
+        f"{clock(g[0].start)} {one_line(max(g, key=lambda s: s.duration).title)}\n" for g in groups
+    )
 
 
 def _table(kind: str, spans: Sequence[Span], column: str, texts: Sequence[str]) -> str:
@@ -63,5 +73,7 @@ def _table(kind: str, spans: Sequence[Span], column: str, texts: Sequence[str]) 
     writer.writerow([kind, *fields, column])
     for number, (span, text) in enumerate(zip(spans, texts, strict=True), 1):
         formula = text.lstrip().startswith(("=", "+", "-", "@"))  # a spreadsheet would run it
-        writer.writerow([number, *(getattr(span, field) for field in fields), f"'{text}" if formula else text])
+        writer.writerow(
+            [number, *(getattr(span, field) for field in fields), f"'{text}" if formula else text]
+        )
     return out.getvalue()

@@ -32,7 +32,9 @@ def caption_scores(
 def bleu(truth: list[list[Words]], found: list[Words]) -> list[float]:
     pairs = list(zip(truth, found, strict=True))
     length = sum(map(len, found))
-    expected = sum(min(map(len, group), key=lambda n: (abs(n - len(words)), n)) for group, words in pairs)
+    expected = sum(
+        min(map(len, group), key=lambda n: (abs(n - len(words)), n)) for group, words in pairs
+    )
     brevity = math.exp(min(0.0, 1 - expected / max(length, 1)))
     product, scores = 1.0, []
     for n in ORDERS:
@@ -62,7 +64,9 @@ def cider(truth: list[list[Words]], found: list[Words], sigma: float = 6.0) -> l
     )
 
     def weights(words: Words, n: int) -> dict[tuple[str, ...], float]:
-        return {g: k * math.log(len(truth) / max(1, images_with[g])) for g, k in _grams(words, n).items()}
+        return {
+            g: k * math.log(len(truth) / max(1, images_with[g])) for g, k in _grams(words, n).items()
+        }
 
     def similarity(words: Words, reference: Words, n: int) -> float:
         ours, theirs = weights(words, n), weights(reference, n)

@@ -44,7 +44,8 @@ def shot_scores(counts: Counter[str]) -> dict[str, float]:
     groups = {"": ("cut", "gradual"), **{f"{name}_": (name,) for name in ("cut", "gradual", "keyframe")}}
     for prefix, names in groups.items():
         right, missed, false = (
-            sum(counts[f"{name}_{outcome}"] for name in names) for outcome in ("right", "missed", "false")
+            sum(counts[f"{name}_{outcome}"] for name in names)
+            for outcome in ("right", "missed", "false")
         )
         if right + missed + false or not prefix:
             scores[f"{prefix}f1"] = _share(2 * right, missed + false)

@@ -37,4 +37,6 @@ class Captioner(Module):
         stored = read_checkpoint(checkpoint)
         card = {key: value for key, value in stored.card.items() if key != "trained_on"}
         weights = {name: tensor.half().contiguous() for name, tensor in stored.state().items()}
-        return write_bytes(checkpoint.with_name("captioner.safetensors"), save(weights, {CARD: json.dumps(card)}))
+        return write_bytes(
+            checkpoint.with_name("captioner.safetensors"), save(weights, {CARD: json.dumps(card)})
+        )

@@ -31,7 +31,9 @@ class Checkpoint:
 
     @property
     def backbone(self) -> Backbone:
-        return Backbone(**self.card["backbone"], finetuned=self.path if self.card.get("finetuned") else None)
+        return Backbone(
+            **self.card["backbone"], finetuned=self.path if self.card.get("finetuned") else None
+        )
 
     def weights(self, part: str) -> dict[str, Any]:
         prefix = f"{part}."
@@ -58,7 +60,9 @@ def read_checkpoint(path: Path) -> Checkpoint:
 
 @lru_cache(maxsize=4)
 def _read(path: Path, *_version: int) -> Checkpoint:
-    checkpoint = _read_safetensors(path) if path.suffix.lower() == ".safetensors" else _read_lightning(path)
+    checkpoint = (
+        _read_safetensors(path) if path.suffix.lower() == ".safetensors" else _read_lightning(path)
+    )
     version = checkpoint.card.get("format")
     require(version is not None, f"{path}: not a vsum checkpoint")
     require(version == FORMAT, f"{path}: format {version} needs a newer vsum")

@@ -31,13 +31,19 @@ class Embedding(Network):
     def score_all(self, sentences: Array, clips: Array) -> Array:
         """`score` for embedded sentences and clips, a few sentences at a time."""
         videos = self.tensor(clips)
-        return torch.cat([self.score(part, videos) for part in self.tensor(sentences).split(256)]).cpu().numpy()
+        return (
+            torch.cat([self.score(part, videos) for part in self.tensor(sentences).split(256)])
+            .cpu()
+            .numpy()
+        )
 
 
 class TanhTowers(Embedding):
     """Figure 4 of Otani et al.: two tanh layers on each side, and the mean over frames."""
 
-    def __init__(self, frame_dim: int, sentence_dim: int, aligned: bool, hidden: int = 1000, dim: int = 300) -> None:
+    def __init__(
+        self, frame_dim: int, sentence_dim: int, aligned: bool, hidden: int = 1000, dim: int = 300
+    ) -> None:
         super().__init__()
         self.video, self.text = (
             nn.Sequential(nn.Linear(size, hidden), nn.Tanh(), nn.Linear(hidden, dim), nn.Tanh())
@@ -53,7 +59,9 @@ class TanhTowers(Embedding):
     def score(self, sentences: Tensor, clips: Tensor) -> Tensor:
         """Minus the squared Euclidean distance."""
         videos = clips.mean(dim=1)
-        return 2 * sentences @ videos.T - sentences.square().sum(1, keepdim=True) - videos.square().sum(1)
+        return (
+            2 * sentences @ videos.T - sentences.square().sum(1, keepdim=True) - videos.square().sum(1)
+        )
 
 
 class Adapters(Embedding):
@@ -75,7 +83,9 @@ class Adapters(Embedding):
         super().__init__()
         self.focus = focus
         dim = frame_dim if aligned else 512
-        self.video, self.text = (_Adapter(n, dim, aligned, hidden, dropout) for n in (frame_dim, sentence_dim))
+        self.video, self.text = (
+            _Adapter(n, dim, aligned, hidden, dropout) for n in (frame_dim, sentence_dim)
+        )
 
     def frames(self, features: Tensor) -> Tensor:
         return self.video(features)
@@ -94,7 +104,9 @@ class Adapters(Embedding):
 class _Adapter(nn.Module):
     def __init__(self, size: int, dim: int, aligned: bool, hidden: int, dropout: float) -> None:
         super().__init__()
-        self.base = nn.Identity() if aligned else nn.Sequential(nn.Dropout(dropout), nn.Linear(size, dim))
+        self.base = (
+            nn.Identity() if aligned else nn.Sequential(nn.Dropout(dropout), nn.Linear(size, dim))
+        )
         last = nn.Linear(hidden, dim)
         nn.init.zeros_(last.weight)
         nn.init.zeros_(last.bias)

@@ -35,7 +35,9 @@ class JointEmbedding(Module):
     @torch.no_grad()
     def _positive_scores(self) -> Iterator[Tensor]:
         for batch in self.data.train_dataloader():
-            yield self._scores({name: tensor.to(self.device) for name, tensor in batch.items()})[0].diagonal()
+            yield self._scores({name: tensor.to(self.device) for name, tensor in batch.items()})[
+                0
+            ].diagonal()
 
     def _scores(self, batch: Batch) -> tuple[Tensor, Tensor]:
         parts = [self.network.sentences(batch["text"]), self.embed(batch["visual"]), batch["item"]]
@@ -76,7 +78,10 @@ class FinetunedJointEmbedding(JointEmbedding):
         self.augment = v2.Compose([crop, v2.RandomHorizontalFlip(), v2.ColorJitter(0.2, 0.2, 0.2)])
 
     def parameter_groups(self) -> list[dict[str, Any]]:
-        return [*super().parameter_groups(), {"params": list(self.backbone.parameters()), "lr": self.backbone_lr}]
+        return [
+            *super().parameter_groups(),
+            {"params": list(self.backbone.parameters()), "lr": self.backbone_lr},
+        ]
 
     def embed(self, visual: Tensor) -> Tensor:
         if self.training:  # one draw for all of a clip's frames

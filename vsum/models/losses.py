@@ -48,5 +48,9 @@ class InfoNCE(PairLoss):
 
     def forward(self, scores: Tensor, same_clip: Tensor) -> Tensor:
         pairs = torch.arange(len(scores), device=scores.device)
-        logits = (scores.float() / self.temperature).masked_fill(same_clip & (pairs[:, None] != pairs), -torch.inf)
-        return (nn.functional.cross_entropy(logits, pairs) + nn.functional.cross_entropy(logits.T, pairs)) / 2
+        logits = (scores.float() / self.temperature).masked_fill(
+            same_clip & (pairs[:, None] != pairs), -torch.inf
+        )
+        return (
+            nn.functional.cross_entropy(logits, pairs) + nn.functional.cross_entropy(logits.T, pairs)
+        ) / 2

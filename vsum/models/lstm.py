@@ -63,16 +63,23 @@ class ShowAndTell(Network):
 
     def logits(self, outputs: Tensor) -> Tensor:
         """Equation 10. The word embeddings serve again as the output layer."""
-        return nn.functional.linear(self.readout(self.dropout(outputs)), self.embed.weight, self.word_bias)
+        return nn.functional.linear(
+            self.readout(self.dropout(outputs)), self.embed.weight, self.word_bias
+        )
 
     def forward(self, features: Tensor, words: Tensor) -> Tensor:
         """Equation 14, summed over each caption and averaged over the batch."""
         lengths = (words != PAD).sum(dim=1).cpu() - 1
         inputs, targets = (
-            nn.utils.rnn.pack_padded_sequence(part.long(), lengths, batch_first=True, enforce_sorted=False)
+            nn.utils.rnn.pack_padded_sequence(
+                part.long(), lengths, batch_first=True, enforce_sorted=False
+            )
             for part in (words[:, :-1], words[:, 1:])
         )
-        state, outputs = self.step(self.from_input(self.encode(features[inputs.sorted_indices])), None), []
+        state, outputs = (
+            self.step(self.from_input(self.encode(features[inputs.sorted_indices])), None),
+            [],
+        )
         for projected in self.word_inputs(inputs.data).split(inputs.batch_sizes.tolist()):
             state = self.step(projected, (state[0][: len(projected)], state[1][: len(projected)]))
             outputs.append(state[0])
@@ -95,7 +102,9 @@ class ShowAndTell(Network):
             scores[ended] = -torch.inf
             scores[ended, PAD] = 0
             totals, best = (totals.view(-1, 1) + scores).view(count, -1).topk(beams)
-            parents = (best // scores.shape[1] + beams * torch.arange(count, device=device)[:, None]).view(-1)
+            parents = (
+                best // scores.shape[1] + beams * torch.arange(count, device=device)[:, None]
+            ).view(-1)
             words = torch.cat([words[parents], (best % scores.shape[1]).view(-1, 1)], dim=1)
             state, ended = (state[0][parents], state[1][parents]), ended[parents] | (words[:, -1] == END)
             if ended.all():
@@ -108,7 +117,9 @@ class ShowAndTell(Network):
     def caption(self, features: Array, beams: int = 3) -> list[str]:
         """A sentence for each image's features."""
         batches = (self.tensor(features[start : start + 256]) for start in range(0, len(features), 256))
-        return [sentence for batch in batches for sentence in self.decode(self.encode_image(batch), beams)]
+        return [
+            sentence for batch in batches for sentence in self.decode(self.encode_image(batch), beams)
+        ]
 
 
 class TextTrainedShowAndTell(ShowAndTell):
@@ -148,7 +159,9 @@ class TextTrainedShowAndTell(ShowAndTell):
 
     def encode(self, features: Tensor) -> Tensor:
         code = standard((nn.functional.normalize(features.float(), dim=-1) - self.mean) @ self.axes)
-        return self.image(standard(code + self.noise * torch.randn_like(code)) if self.training else code)
+        return self.image(
+            standard(code + self.noise * torch.randn_like(code)) if self.training else code
+        )
 
     def encode_image(self, features: Tensor) -> Tensor:
         likeness = nn.functional.normalize(features.float(), dim=-1) @ self.axes @ self.memory.T

@@ -20,7 +20,10 @@ class Module(LightningModule):
     network: Any
 
     def __init__(
-        self, network: Callable[..., Any], optimizer: Callable[..., torch.optim.Optimizer], decay: float = 1.0
+        self,
+        network: Callable[..., Any],
+        optimizer: Callable[..., torch.optim.Optimizer],
+        decay: float = 1.0,
     ) -> None:
         """`decay` multiplies the learning rate after each epoch."""
         super().__init__()
@@ -63,7 +66,9 @@ class Module(LightningModule):
 
     def training_step(self, batch: Batch, _: int) -> Tensor:
         loss = self.loss(batch)
-        self.log("train/loss", loss, prog_bar=True, on_step=False, on_epoch=True, sync_dist=True, batch_size=1)
+        self.log(
+            "train/loss", loss, prog_bar=True, on_step=False, on_epoch=True, sync_dist=True, batch_size=1
+        )
         if (self.global_step + 1) % self.trainer.log_every_n_steps == 0:  # type: ignore[attr-defined]
             self.log("train/step_loss", loss, prog_bar=True)
         return loss

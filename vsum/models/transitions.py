@@ -23,9 +23,13 @@ class TransitionNet(Network):
 
     def __init__(self, width: int = 64) -> None:
         super().__init__()
-        self.stem = nn.Sequential(nn.BatchNorm1d(CUES), nn.Conv1d(CUES, width, 3, padding=1, padding_mode="replicate"))
+        self.stem = nn.Sequential(
+            nn.BatchNorm1d(CUES), nn.Conv1d(CUES, width, 3, padding=1, padding_mode="replicate")
+        )
         self.blocks = nn.ModuleList(
-            nn.Sequential(nn.BatchNorm1d(width), nn.ReLU(), nn.Conv1d(width, width, 3, padding=gap, dilation=gap))
+            nn.Sequential(
+                nn.BatchNorm1d(width), nn.ReLU(), nn.Conv1d(width, width, 3, padding=gap, dilation=gap)
+            )
             for gap in (1, 2, 4, 8, 16, 32, 4, 1)
         )
         self.head = nn.Sequential(nn.BatchNorm1d(width), nn.ReLU(), nn.Conv1d(width, 1 + len(KINDS), 1))
@@ -45,12 +49,16 @@ class ShotDetector(Module):
     def loss(self, batch: Batch) -> Tensor:
         # A cut is one frame in a hundred; weighted, it gets its share of the gradient.
         weight = torch.tensor([1.0, 3.0, 1.0, 1.0, 1.0], device=self.device)
-        return nn.functional.cross_entropy(self.network(batch["cues"]).transpose(1, 2), batch["classes"], weight)
+        return nn.functional.cross_entropy(
+            self.network(batch["cues"]).transpose(1, 2), batch["classes"], weight
+        )
 
     def predict(self, batch: Batch) -> list[Counter[str]]:
         probabilities = self.network(batch["cues"]).float().softmax(dim=-1).cpu().numpy()
         pairs = zip(batch["classes"].cpu().numpy(), probabilities, strict=True)
-        return [match_transitions(_labelled(classes), find_transitions(found)) for classes, found in pairs]
+        return [
+            match_transitions(_labelled(classes), find_transitions(found)) for classes, found in pairs
+        ]
 
     def score(self, outputs: list[Counter[str]]) -> dict[str, float]:
         return shot_scores(sum(outputs, Counter()))

@@ -22,10 +22,16 @@ def affinities(features: Array, whitening: float, by_rank: float) -> Array:
     back, ahead = np.full((2, *others.shape), -np.inf, np.float32)
     for gap in range(1, min(REACH + 1, len(vectors))):
         back[gap:, gap - 1] = ahead[:-gap, gap - 1] = np.vecdot(vectors[gap:], vectors[:-gap])
-    ranks = (-np.hstack([back[:, :RIVALS], ahead[:, :RIVALS]])).argsort(axis=1, kind="stable").argsort(axis=1)
+    ranks = (
+        (-np.hstack([back[:, :RIVALS], ahead[:, :RIVALS]]))
+        .argsort(axis=1, kind="stable")
+        .argsort(axis=1)
+    )
     liking = np.exp(-(ranks + 1) / 8)
     mutual = np.zeros(others.shape)
-    mutual[:, :RIVALS] = liking[:, :RIVALS] + liking[others[:, :RIVALS].clip(0), RIVALS + np.arange(RIVALS)]
+    mutual[:, :RIVALS] = (
+        liking[:, :RIVALS] + liking[others[:, :RIVALS].clip(0), RIVALS + np.arange(RIVALS)]
+    )
     return (1 - by_rank) * _standardize(back, real) + by_rank * _standardize(mutual, real)
 
 

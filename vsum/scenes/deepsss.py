@@ -25,7 +25,9 @@ class DeepSSS:
     min_shots: int = 8
 
     def __post_init__(self) -> None:
-        require(0 <= self.alpha <= 1 and 0 <= self.theta <= 1, "scenes.alpha and theta must be from 0 to 1")
+        require(
+            0 <= self.alpha <= 1 and 0 <= self.theta <= 1, "scenes.alpha and theta must be from 0 to 1"
+        )
         require(self.min_shots >= 1, "scenes.min_shots must be at least 1")
 
     def __call__(self, footage: Footage) -> list[int]:
@@ -46,7 +48,10 @@ class DeepSSS:
 @dataclass(frozen=True)
 class AtFades:
     def __call__(self, footage: Footage) -> list[int]:
-        return [0, *(s.start_frame for s in footage.shots if s.transition and s.transition.kind == "fade")]
+        return [
+            0,
+            *(s.start_frame for s in footage.shots if s.transition and s.transition.kind == "fade"),
+        ]
 
 
 @dataclass(frozen=True)

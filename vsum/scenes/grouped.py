@@ -13,7 +13,7 @@ from vsum.scenes.partition import best_partition
 from vsum.timeline import tile
 
 LONG_TAKE = 45.0
-"""A shot longer than this many seconds, or a video's only shot, may hold a scene boundary."""
+"""A shot longer than this many seconds may hold a scene boundary."""
 SAME_CONTENT = 0.88
 """The cosine above which two parts of one shot show the same thing."""
 COLOUR = 0.25
@@ -65,7 +65,9 @@ class GroupedScenes:
         if chosen is None:
             raise VsumError(f"{impossible} of at least {self.min_seconds} seconds")
         if self.count is None:
-            chosen = _where_content_changes(chosen, features, np.isin(starts, [s.start_frame for s in footage.shots]))
+            chosen = _where_content_changes(
+                chosen, features, np.isin(starts, [s.start_frame for s in footage.shots])
+            )
         return [int(start) for start in starts[chosen]]
 
 
@@ -74,11 +76,11 @@ def _units(footage: Footage, at_least: int) -> Array:
     timeline, starts = footage.timeline, {shot.start_frame for shot in footage.shots}
     if footage.signals is None:
         return np.array(sorted(starts))
-    all_shots = len(starts) < max(at_least, 2)
+    too_few = len(starts) < at_least or (len(starts) == 1 and timeline.duration > LONG_TAKE / 3)
     step = min(max(6.0, timeline.duration / 600), timeline.duration / max(12, 2 * at_least))
     changes = footage.moments.spans[:, 0]
     for shot in footage.shots:
-        if all_shots or shot.duration > LONG_TAKE:
+        if too_few or shot.duration > LONG_TAKE:
             inside = changes[(changes >= shot.start_frame) & (changes < shot.end_frame)]
             for start, end in pairwise(timeline.times[[*inside, shot.end_frame]]):
                 slices = np.linspace(start, end, max(1, round((end - start) / step)), endpoint=False)
@@ -92,7 +94,10 @@ def _colours(layout: Array) -> Array:
     cells = layout[:: max(1, len(layout) // 8)].astype(np.float32)
     planes = zip(np.split(cells, [48, 60], axis=1), (128, 48, 48), strict=True)
     bins = np.linspace(-1, 1, 12)
-    soft = [np.exp(-((((p.reshape(-1, 1) - 128) / reach).clip(-1, 1) - bins) * 6) ** 2).mean(0) for p, reach in planes]
+    soft = [
+        np.exp(-(((((p.reshape(-1, 1) - 128) / reach).clip(-1, 1) - bins) * 6) ** 2)).mean(0)
+        for p, reach in planes
+    ]
     return np.sqrt(np.concatenate(soft))
 
 
@@ -100,7 +105,10 @@ def _where_content_changes(chosen: list[int], features: Array, at_cut: Array) ->
     """Affinities are relative, so they would split even a take in which nothing changes."""
     kept = [0]
     for start, end in tile(chosen, len(features))[1:]:
-        before, after = unit(features[kept[-1] : start].sum(axis=0)), unit(features[start:end].sum(axis=0))
+        before, after = (
+            unit(features[kept[-1] : start].sum(axis=0)),
+            unit(features[start:end].sum(axis=0)),
+        )
         if at_cut[start] or before @ after < SAME_CONTENT:
             kept.append(start)
     return kept

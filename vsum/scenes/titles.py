@@ -14,9 +14,11 @@ from vsum.timeline import Frames
 
 LONGEST = 8
 """Words in a title."""
-_OPENING = re.compile(r"^(there (is|are) |this is |an? (\w+ ){0,3}?(picture|photo|image|view|shot|up) of )+")
-_JOINTS = frozenset("in on at with and of to by for from near next while that under over through as behind".split())
-_FILLERS = _JOINTS | frozenset("a an the is are it its his her their some front top".split())
+_OPENING = re.compile(
+    r"^(there (is|are) |this is |an? (\w+ ){0,3}?(picture|photo|image|view|shot|up) of )+"
+)
+_JOINTS = set("in on at with and of to by for from near next while that under over through as".split())
+_FILLERS = _JOINTS | set("a an the is are it its his her their some front top".split())
 
 
 class Titler(Protocol):
@@ -56,7 +58,9 @@ class CaptionTitles:
                 # A word that the whole film uses says little about this scene.
                 support.update({word: weight / np.sqrt(1 + everywhere[word]) for word in words[moment]})
             agreement = [sum(support[w] for w in words[m]) / (len(words[m]) + 1) for m in ranked]
-            order = ranked[np.argsort(-np.array(agreement) * np.linspace(1, 0.5, len(ranked)), kind="stable")]
+            order = ranked[
+                np.argsort(-np.array(agreement) * np.linspace(1, 0.5, len(ranked)), kind="stable")
+            ]
             last = titles[-1][0] if titles else ""
             fresh = [m for m in order[:3] if phrases[m] != last and words[m]]
             moment = (fresh or order)[0]

@@ -30,7 +30,9 @@ def find_moments(timeline: Timeline, signals: Signals, shots: list[Shot]) -> Mom
     shortest = float(np.clip(timeline.duration / 50, 1, 6))
     spans, frames = [], []
     for shot, (first, last) in zip(shots, unmixed_frames(shots), strict=True):
-        starts = [start - shot.start_frame for start in _changes(timeline, signals, first, last, shortest)]
+        starts = [
+            start - shot.start_frame for start in _changes(timeline, signals, first, last, shortest)
+        ]
         for offsets in tile(starts, shot.end_frame - shot.start_frame):
             start, end = (shot.start_frame + offset for offset in offsets)
             spans.append((start, end))

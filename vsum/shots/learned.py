@@ -61,7 +61,10 @@ def find_transitions(probabilities: Array, threshold: float = 0.5) -> list[Trans
     found, taken = [], np.zeros(len(cut) + 1, bool)
     for start, end in runs(mixed > 0.6 * threshold):
         # A long transition needs less certainty in any one frame than a short one does.
-        if mixed[start:end].max() > threshold and mixed[start:end].sum() + cut[start : end + 1].sum() > 2 * threshold:
+        if (
+            mixed[start:end].max() > threshold
+            and mixed[start:end].sum() + cut[start : end + 1].sum() > 2 * threshold
+        ):
             kind = KINDS[1 + int(probabilities[start:end, 2:].sum(axis=0).argmax())]
             sure = start + np.flatnonzero(mixed[start:end] > threshold)
             found.append(Transition(kind, int(sure[0]), int(sure[-1]) + 1))
@@ -88,4 +91,8 @@ def _join_dips(transitions: list[Transition], signals: Signals, longest: int) ->
             joined[-1] = Transition("fade", last.start_frame, this.end_frame)
         else:
             joined.append(this)
-    return [t for t in joined if t.kind == "cut" or not (dip(0, t.start_frame) or dip(t.end_frame, len(blank)))]
+    return [
+        t
+        for t in joined
+        if t.kind == "cut" or not (dip(0, t.start_frame) or dip(t.end_frame, len(blank)))
+    ]

@@ -13,15 +13,20 @@ SHORTEST_CLIP = 1.5
 class Cut:
     """A summary in the making, which never goes over its length."""
 
-    def __init__(self, timeline: Timeline, importance: Array, budget: float, coverage: Coverage, weight: float) -> None:
+    def __init__(
+        self, timeline: Timeline, importance: Array, budget: float, coverage: Coverage, weight: float
+    ) -> None:
         self.timeline, self.budget, self.coverage, self.weight = timeline, budget, coverage, weight
         self.left = budget + 1e-9
         self.taken = np.zeros(timeline.frames, bool)
-        self._summed = np.concatenate([[0], np.cumsum(importance * np.diff(timeline.times))])
+        self._lengths = np.diff(timeline.times)
+        self._importance, self._worth = importance, importance * self._lengths
 
     def fill(self, stretches: list[Frames], clip_seconds: float, shortest: float) -> None:
         """Add clips within the stretches, then lengthen them, until the time or the footage runs out."""
-        while self.left >= shortest and self._pick(self._windows(stretches, min(clip_seconds, self.left), shortest)):
+        while self.left >= shortest and self._pick(
+            self._windows(stretches, min(clip_seconds, self.left), shortest)
+        ):
             if self.left < clip_seconds:  # better spent on the clips at hand than on a stub
                 self._lengthen(stretches)
         self._lengthen(stretches)
@@ -35,7 +40,9 @@ class Cut:
                 slack = max(high - low - seconds, 0)
                 starts = timeline.frame_at(low + np.linspace(0, slack, int(np.ceil(slack / stride)) + 1))
                 starts = starts.clip(first + start, first + end - 1)
-                ends = timeline.edge_before(timeline.times[starts] + seconds).clip(starts + 1, first + end)
+                ends = timeline.edge_before(timeline.times[starts] + seconds).clip(
+                    starts + 1, first + end
+                )
                 windows.update(zip(starts.tolist(), ends.tolist(), strict=True))
         return sorted(window for window in windows if timeline.seconds(window) >= shortest)
 
@@ -44,10 +51,14 @@ class Cut:
         longest = max(map(self.timeline.seconds, windows), default=0)
 
         def gain(number: int) -> float:
+            """Of a window that overlaps a clip only the rest counts, as if it were full length."""
             start, end = window = windows[number]
-            if self.timeline.seconds(window) > self.left or self.taken[start:end].any():
+            fresh = ~self.taken[start:end]
+            seconds = self._lengths[start:end] @ fresh
+            if seconds > self.left or not fresh.any():
                 return -1
-            return self._worth(window) / self.budget + self.weight * self.coverage.gain((start + end) // 2)
+            worth = self._worth[start:end] @ fresh * self.timeline.seconds(window) / (seconds + 1e-9)
+            return float(worth / self.budget + self.weight * self.coverage.gain((start + end) // 2))
 
         picked = False
         for number in lazy_greedy(len(windows), gain):
@@ -68,7 +79,9 @@ class Cut:
                 taken = self.taken[first:last]
                 for start, end in runs(~taken) if taken.any() else ():
                     low, high = first + start, first + end
-                    jump = start > 0 and end < len(taken) and timeline.seconds((low, high)) < SHORTEST_CLIP
+                    jump = (
+                        start > 0 and end < len(taken) and timeline.seconds((low, high)) < SHORTEST_CLIP
+                    )
                     if start > 0:
                         limit = int(timeline.edge_before(timeline.times[low] + self.left - 1e-6))
                         options.append((jump, (low, min(low + step, high, limit))))
@@ -78,11 +91,9 @@ class Cut:
             options = [(jump, span) for jump, span in options if span[0] < span[1]]
             if not options:
                 return
-            self._take(max(options, key=lambda o: (o[0], self._worth(o[1]) / (timeline.seconds(o[1]) + 1e-9)))[1])
-
-    def _worth(self, span: Frames) -> float:
-        return float(self._summed[span[1]] - self._summed[span[0]])
+            self._take(max(options, key=lambda o: (o[0], self._importance[slice(*o[1])].mean()))[1])
 
     def _take(self, span: Frames) -> None:
-        self.taken[slice(*span)] = True
-        self.left -= self.timeline.seconds(span)
+        frames = slice(*span)
+        self.left -= float(self._lengths[frames] @ ~self.taken[frames])
+        self.taken[frames] = True

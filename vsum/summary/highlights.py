@@ -38,7 +38,14 @@ class Highlights(SummaryMethod):
         lit = clear if footage.signals is None else clear & ~footage.signals.blank
         anything = np.ones(timeline.frames, bool)
         # The length comes first, so each round gives up another rule to reach it.
-        rounds = ((good, SHORTEST_CLIP), (good, 0.6), (lit, SHORTEST_CLIP), (lit, 0.3), (anything, 0.3), (anything, 0))
+        rounds = (
+            (good, SHORTEST_CLIP),
+            (good, 0.6),
+            (lit, SHORTEST_CLIP),
+            (lit, 0.3),
+            (anything, 0.3),
+            (anything, 0),
+        )
         for allowed, shortest in rounds:
             cut.fill(_within_shots(footage, allowed), clip_seconds, min(shortest, budget / 2))
             if cut.left <= NEAR_ENOUGH * budget:

@@ -9,7 +9,13 @@ from vsum.signals import HISTORY, Signals
 from vsum.timeline import mask
 
 CREDITS = ("closing credits of a film, a list of names", "a title card with text on a plain background")
-PICTURES = ("a photo", "a scene from a film", "a frame from a video of people", "a cartoon character", "a landscape")
+PICTURES = (
+    "a photo",
+    "a scene from a film",
+    "a frame from a video of people",
+    "a cartoon character",
+    "a landscape",
+)
 FROZEN = 0.002
 """Less change than this over sixteen frames is none: any camera's noise is more."""
 

@@ -21,7 +21,9 @@ MAX_HOURS = 6
 class Medoids(SummaryMethod):
     def __call__(self, footage: Footage, relevance: Array | None = None) -> Selection:
         duration = footage.timeline.duration
-        require(duration <= MAX_HOURS * 3600, f"{footage.name}: summary=paper takes up to {MAX_HOURS} hours")
+        require(
+            duration <= MAX_HOURS * 3600, f"{footage.name}: summary=paper takes up to {MAX_HOURS} hours"
+        )
         chosen = medoids(window_features(footage)[1], window_count(self.budget(duration)))
         return Selection(windows_at(footage.timeline, np.array(chosen, float)))
 

@@ -10,7 +10,7 @@ from vsum.arrays import Array
 from vsum.errors import VsumError, require
 from vsum.video.frames import read_pictures
 from vsum.video.index import Index, read_index
-from vsum.video.source import Video
+from vsum.video.source import Video, packets
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,12 @@ class DecordReader(PyAVReader):
 
 
 def _is_plain(video: Video, index: Index) -> bool:
-    """Upright, 8-bit, constant-rate H.264 in an MP4 with one video track that starts at zero."""
+    """Upright, 8-bit, constant-rate H.264 in closed groups, alone in an MP4 and starting at zero."""
     with video.demux() as (container, stream):
         steps = np.diff(index.stamps)
+        keyframes = [
+            (place, p.pts) for place, p in enumerate(packets(container, stream)) if p.is_keyframe
+        ]
         return (
             "mp4" in container.format.name
             and len(container.streams.video) == 1
@@ -78,4 +81,5 @@ def _is_plain(video: Video, index: Index) -> bool:
             and index.origin == 0
             and stream.frames == len(index.stamps) > 1
             and int(np.ptp(steps)) <= 1
+            and all(index.stamps[place] == stamp for place, stamp in keyframes)
         )

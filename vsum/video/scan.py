@@ -62,7 +62,9 @@ def scan(video: Video, probes: list[Probe]) -> Scan:
         return _measure(video, probes, _in_order(video, probes, failed), failed)
 
 
-def _measure(video: Video, probes: list[Probe], stretches: Iterable[_Stretch], failed: list[int]) -> Scan:
+def _measure(
+    video: Video, probes: list[Probe], stretches: Iterable[_Stretch], failed: list[int]
+) -> Scan:
     frames = bytearray()  # grows in place, where a list of arrays would be copied once more
     measured = [bytearray() for _ in probes]
     histories: list[Array | None] = [None] * len(probes)
@@ -86,7 +88,10 @@ def _measure(video: Video, probes: list[Probe], stretches: Iterable[_Stretch], f
     before_failures = np.searchsorted(index.stamps, [s for s in failed if s > index.stamps[0]]) - 1
     return Scan(
         index,
-        {name: np.frombuffer(rows, kind) for (name, kind), rows in zip(kinds.items(), measured, strict=True)},
+        {
+            name: np.frombuffer(rows, kind)
+            for (name, kind), rows in zip(kinds.items(), measured, strict=True)
+        },
         np.union1d(np.flatnonzero(table[:, 3]), before_failures).astype(np.int64),
     )
 
@@ -159,7 +164,11 @@ def _parts(source: Iterator[av.Packet]) -> Iterator[tuple[list[av.Packet], list[
             leading = part[closing + 1 :]
             yield finished(part if leading else part[:closing], part[:closing] + leading)
             part, size, closing = [part[closing]], 0, 0
-        elif not closing and packet.is_keyframe and (len(part) >= STRETCH_FRAMES or size > STRETCH_BYTES / 8):
+        elif (
+            not closing
+            and packet.is_keyframe
+            and (len(part) >= STRETCH_FRAMES or size > STRETCH_BYTES / 8)
+        ):
             closing = len(part)
         part.append(packet)
         size += packet.size

@@ -44,7 +44,9 @@ def read_sound(video: Video, index: Index, clips: Sequence[tuple[float, float]])
             yield out.clip(-1, 1) * np.minimum(np.minimum(places, length - 1 - places) / FADE, 1)
 
 
-def _blocks(video: Video, index: Index, clips: Sequence[tuple[float, float]]) -> Iterator[tuple[int, Array]]:
+def _blocks(
+    video: Video, index: Index, clips: Sequence[tuple[float, float]]
+) -> Iterator[tuple[int, Array]]:
     """Decoded sound near the clips, with each block's first sample counted from the first frame."""
     starts, ends = np.array(clips).T
     with video.demux() as (container, picture):

@@ -1,7 +1,7 @@
 """Opening a video file, and refusing what is not one."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -16,9 +16,8 @@ from vsum.errors import VsumError, require
 
 MAX_PIXELS = 8192 * 8192
 MAX_HOURS = 24
-VIDEO_SUFFIXES = frozenset(
-    ".3gp .avi .flv .gif .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts .vob .webm .wmv".split()
-)
+_SUFFIXES = ".3gp .avi .flv .gif .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts .vob .webm .wmv"
+VIDEO_SUFFIXES = frozenset(_SUFFIXES.split())
 # FFmpeg also plays text files as terminal art, and playlists that name other files or hosts.
 NOT_VIDEO_FORMATS = frozenset({"tty", "hls", "dash", "concat", "image2", "png_pipe", "jpeg_pipe"})
 
@@ -47,7 +46,7 @@ class Video:
             stream = _main_stream(path, container)
             seconds = (container.duration or 0) / av.time_base
             check_limits(path, stream.width * stream.height, seconds)
-            _check_whole(path, stream)
+            require(_is_whole(path, stream), f"{path}: the file is cut off; copy or download it again")
             first = next(decode(stream, packets(container, stream)), None)
             if first is None:
                 raise VsumError(f"{path}: no frame can be decoded; the file is damaged or cut off")
@@ -134,11 +133,22 @@ def _main_stream(path: Path, container: InputContainer) -> VideoStream:
     return max(playable, key=lambda s: (bool(s.disposition & Disposition.default), s.width * s.height))
 
 
-def _check_whole(path: Path, stream: VideoStream) -> None:
-    if len(index := stream.index_entries):
-        last = index[len(index) - 1]
-        whole = last.pos + last.size <= path.stat().st_size
-        require(whole, f"{path}: the file is cut off; copy or download it again")
+def _is_whole(path: Path, stream: VideoStream) -> bool:
+    """Whether the file reaches as far as its own index or header says."""
+    if "matroska" in stream.container.format.name:
+        with open_container(path) as container:
+            if not container.duration:
+                return True
+            with suppress(av.FFmpegError):
+                container.seek(container.duration)
+            ends = [
+                (p.pts + (p.duration or 0)) * p.time_base
+                for p in packets(container)
+                if p.pts is not None
+            ]
+            return max(ends, default=0) >= 0.98 * container.duration / av.time_base - 1
+    index = stream.index_entries
+    return not len(index) or (last := index[len(index) - 1]).pos + last.size <= path.stat().st_size
 
 
 def _display_matrix(frame: av.VideoFrame) -> tuple[int, int, int, int]:

@@ -29,7 +29,9 @@ BT709, LIMITED_RANGE = 1, 1
 CHAPTER_FORMATS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".webm": "webm"}
 
 
-def write_clips(video: Video, index: Index, clips: Sequence[Frames], target: Path, longest_side: int) -> Path:
+def write_clips(
+    video: Video, index: Index, clips: Sequence[Frames], target: Path, longest_side: int
+) -> Path:
     """Join the clips into an MP4 of H.264 and AAC, in which every frame lasts as long as it did."""
     times, clips = index.timeline.times, merge(clips)
     numbers = np.concatenate([np.arange(*clip) for clip in clips])
@@ -41,7 +43,9 @@ def write_clips(video: Video, index: Index, clips: Sequence[Frames], target: Pat
     display = Display(video, (width, height), "yuv420p")
 
     with atomic(target) as scratch, _create(scratch, "mp4") as output:
-        picture = output.add_stream("libx264", Fraction(index.timeline.rate).limit_denominator(1001), X264)
+        picture = output.add_stream(
+            "libx264", Fraction(index.timeline.rate).limit_denominator(1001), X264
+        )
         picture.width, picture.height, picture.pix_fmt = width, height, "yuv420p"
         encoder = picture.codec_context
         picture.time_base = encoder.time_base = Fraction(1, TICKS)
@@ -88,7 +92,9 @@ class _SoundTrack:
         self.output.mux(self.stream.encode(None))
 
 
-def copy_with_chapters(video: Video, index: Index, chapters: Sequence[tuple[float, float, str]], stem: Path) -> Path:
+def copy_with_chapters(
+    video: Video, index: Index, chapters: Sequence[tuple[float, float, str]], stem: Path
+) -> Path:
     """Copy the picture, sound and subtitles untouched. Containers with no chapters become Matroska."""
     suffix = video.path.suffix.lower() if video.path.suffix.lower() in CHAPTER_FORMATS else ".mkv"
     target = stem.with_suffix(suffix)
@@ -100,7 +106,9 @@ def copy_with_chapters(video: Video, index: Index, chapters: Sequence[tuple[floa
         ):
             kept: list[Any] = [*source.streams.video, *source.streams.audio, *source.streams.subtitles]
             kept = [stream for stream in kept if not stream.disposition & Disposition.attached_pic]
-            copies = {stream.index: output.add_stream_from_template(stream, opaque=True) for stream in kept}
+            copies = {
+                stream.index: output.add_stream_from_template(stream, opaque=True) for stream in kept
+            }
             for stream in kept:
                 copies[stream.index].metadata.update(stream.metadata)
                 copies[stream.index].disposition = stream.disposition
@@ -127,7 +135,9 @@ def copy_with_chapters(video: Video, index: Index, chapters: Sequence[tuple[floa
                 packet.stream = copies[packet.stream.index]
                 output.mux(packet)
     except (av.FFmpegError, ValueError) as error:
-        raise VsumError(f"{video.path}: its streams cannot be copied into a file with chapters") from error
+        raise VsumError(
+            f"{video.path}: its streams cannot be copied into a file with chapters"
+        ) from error
     return target
 
 

@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TAGGER := en_core_web_sm
+
+.PHONY: setup demo test bench
+
+setup: .venv/.ready
+
+# Where spaCy's own download cannot be reached, conda-forge has the same model.
+.venv/.ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip show --quiet $(TAGGER) 2>/dev/null || $(BIN)/python -m spacy download $(TAGGER) 2>/dev/null || { \
+	  micromamba create --quiet --yes --no-deps --prefix $(CURDIR)/.venv/tagger --channel conda-forge spacy-model-$(TAGGER) && \
+	  mv .venv/tagger/$(TAGGER)* .venv/lib/python3*/site-packages/; }
+	touch $@
+
+demo: setup
+	$(BIN)/python -m vsum.demo
+
+test: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+bench: setup
+	$(BIN)/pip install --quiet --editable ".[bench]"
+	$(BIN)/python -m benchmarks $(ONLY)

@@ -1,0 +1,1 @@
+"""Every figure in the docs, beside the peers. Run `make bench`, or `make bench ONLY=shots`."""

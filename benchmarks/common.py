@@ -1,0 +1,78 @@
+"""Running commands, and printing tables."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tabulate import tabulate
+
+ROOT = Path(__file__).parents[1]
+DATA = Path(os.environ.get("VSUM_DATA", ROOT.parent / "shared/data")).absolute()
+OUT = ROOT / "outputs/bench"
+BUNNY, TEARS = DATA / "films/big_buck_bunny.mp4", DATA / "films/tears_of_steel.mp4"
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def measure(*command: object, cache: Path | None = None) -> Cost:
+    """One whole process, on a cold feature cache unless it is given one."""
+    with tempfile.TemporaryDirectory() as cold, tempfile.TemporaryFile() as printed:
+        environment = os.environ | {"VSUM_CACHE": str(cache or cold)}
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            list(map(str, command)), env=environment, cwd=cold, stdout=printed, stderr=printed
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        if status:
+            printed.seek(0)
+            raise RuntimeError(f"{command} failed:\n{printed.read().decode()}")
+    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+
+
+def script(name: str, *arguments: object) -> list[str]:
+    return [sys.executable, str(ROOT / f"{name}.py"), *map(str, arguments)]
+
+
+def program(name: str) -> Path:
+    return Path(sys.executable).with_name(name)
+
+
+def train(name: str, *arguments: object) -> str:
+    """Train, or keep the finished run. Returns the override that uses its best checkpoint."""
+    subprocess.run(script("train", *arguments, f"out={OUT / name}"), check=True)
+    return f"checkpoint={OUT / name / 'best.ckpt'}"
+
+
+def evaluate(*arguments: object) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as out:
+        subprocess.run(
+            script("evaluate", *arguments, f"out={out}", "figures=false"),
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+        metrics: dict[str, Any] = json.loads(Path(out, "metrics.json").read_text())
+    return metrics
+
+
+def show(header: list[str], rows: list[list[Any]], digits: int = 3) -> None:
+    print(
+        tabulate(rows, header, "github", floatfmt=f".{digits}f", missingval="–"), end="\n\n", flush=True
+    )
+
+
+def show_means(results: dict[str, dict[str, Any]], *keys: str) -> None:
+    show(
+        ["", *keys],
+        [[name, *(metrics["mean"].get(key) for key in keys)] for name, metrics in results.items()],
+    )
