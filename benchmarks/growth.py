@@ -20,7 +20,7 @@ def main() -> None:
         for length in (1, 10, 180)
     }
     rows = []
-    # With MobileNet, three hours take minutes and not most of an hour; the backbone's memory is constant.
+    # With MobileNet three hours take minutes, and a backbone's memory does not grow with the video.
     for settings, lengths in (("", (1, 10)), ("backbone=mobilenet titles=numbered", (180,))):
         for length in lengths:
             cost = measure(*script("infer", videos[length], *settings.split()))

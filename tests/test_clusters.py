@@ -8,6 +8,7 @@ import time
 
 import pytest
 import torch
+from hydra import compose, initialize_config_module
 from wandb.proto.wandb_internal_pb2 import Record
 
 from tests.conftest import LIGHT, ROOT, SMALL, refusal, run
@@ -34,13 +35,13 @@ def last_scores(out):
 
 
 def test_a_killed_run_reaches_the_weights_of_an_unbroken_one(toys, tmp_path):
-    settings = [*toys.clips, *SMALL, "embedding.batch_size=16", "trainer.max_epochs=25"]
+    settings = [*toys.clips, *SMALL, "embedding.batch_size=16", "trainer.max_epochs=10", "workers=1"]
     run("train", *settings, f"out={tmp_path / 'whole'}")
     with subprocess.Popen(script("train", *settings, f"out={tmp_path / 'killed'}")) as process:
         while process.poll() is None and not (tmp_path / "killed/last.ckpt").exists():
             time.sleep(0.01)
         process.kill()
-    assert torch.load(tmp_path / "killed/last.ckpt")["epoch"] < 24
+    assert torch.load(tmp_path / "killed/last.ckpt")["epoch"] < 9
     run("train", *settings, f"out={tmp_path / 'killed'}")
     torch.testing.assert_close(weights(tmp_path / "killed"), weights(tmp_path / "whole"), rtol=0, atol=0)
     assert (
@@ -108,18 +109,11 @@ def test_optuna_sweeps_deepsss(toys, captioner, tmp_path):
     assert "scenes.theta" in (tmp_path / "optimization_results.yaml").read_text()
 
 
-def test_the_slurm_launcher_composes(capsys):
-    run(
-        "train",
-        "hydra/launcher=slurm",
-        "hydra.launcher.gpus_per_node=4",
-        "--cfg",
-        "hydra",
-        "-p",
-        "hydra.launcher",
-        "--resolve",
-    )
-    assert "tasks_per_node: 4" in capsys.readouterr().out
+def test_the_slurm_launcher_gives_each_gpu_a_task():
+    overrides = ["hydra/launcher=slurm", "hydra.launcher.gpus_per_node=4"]
+    with initialize_config_module("vsum.conf", version_base="1.3"):
+        launcher = compose("train", overrides, return_hydra_config=True).hydra.launcher
+    assert launcher._target_.endswith("SlurmLauncher") and launcher.tasks_per_node == 4
 
 
 def wandb_records(folder):

@@ -54,7 +54,13 @@ class Analysis:
         try:
             version = stored.pop("format")
             require(version == FORMAT, f"{path}: format {version} needs a newer vsum")
-            parts = {"shots": _shot, "scenes": Scene, "summary": Span, "matches": Match, "damaged": Span}
+            parts: dict[str, Any] = {
+                "shots": _shot,
+                "scenes": Scene,
+                "summary": Span,
+                "matches": Match,
+                "damaged": Span,
+            }
             spans: dict[str, Any] = {
                 name: [kind(**span) for span in stored[name]] for name, kind in parts.items()
             }

@@ -11,7 +11,7 @@ from vsum.analysis import Analysis
 from vsum.data.folders import walk
 from vsum.errors import require
 from vsum.export import Destination, write
-from vsum.files import digest, fingerprint, read_json, write_json
+from vsum.files import digest, input_fingerprint, read_json, write_json
 from vsum.pipeline import Pipeline
 from vsum.video.source import VIDEO_SUFFIXES
 
@@ -71,7 +71,7 @@ class Request:
             self.pipeline.captioner,
             getattr(self.pipeline.shots, "weights", None),
         )
-        content = [fingerprint(path) for path in (video, *models) if path]
+        content = [input_fingerprint(path) for path in (video, *models) if path]
         request = digest(__version__, content, self.pipeline, self.task, self.query)
 
         def files(name: str) -> list[Path]:

@@ -5,6 +5,7 @@ import os
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -87,3 +88,14 @@ def fingerprint(path: Path) -> str:
         while block := file.read(1 << 20):
             state.update(block)
     return state.hexdigest()
+
+
+def input_fingerprint(path: Path) -> str:
+    """The same for a large input, which a process reads again only after it has been touched."""
+    stat = path.stat()
+    return _fingerprint_at(path.resolve(), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+
+
+@lru_cache(maxsize=16)
+def _fingerprint_at(path: Path, *_version: int) -> str:
+    return fingerprint(path)

@@ -10,8 +10,9 @@ import numpy as np
 
 from vsum.arrays import Array
 from vsum.encoders.features import Extractor
+from vsum.encoders.frozen import ImageEncoder
 from vsum.encoders.specs import Backbone, Compute
-from vsum.files import WEIGHTS, fingerprint
+from vsum.files import WEIGHTS, input_fingerprint
 from vsum.models.checkpoint import Checkpoint, read_checkpoint
 
 SHIPPED_CAPTIONER = WEIGHTS / "captioner.safetensors"
@@ -39,8 +40,9 @@ class Semantics:
         return read_checkpoint(self.captioner or SHIPPED_CAPTIONER).expect("captioner", "captioner=")
 
     @cached_property
-    def caption_key(self) -> str:
-        return fingerprint(self.caption_model.path)
+    def caption_key(self) -> tuple[str, str]:
+        model = self.caption_model
+        return input_fingerprint(model.path), ImageEncoder(model.backbone, self.compute).key
 
     @cached_property
     def extractor(self) -> Extractor:

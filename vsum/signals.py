@@ -10,7 +10,7 @@ from vsum.thumbnails import Thumbnails
 
 LAGS = (1, 2, 4, 8, 16)
 HISTORY = LAGS[-1]
-CUES = 56
+CUES = 64
 """The first columns of a row, which the shot detector reads. Changing them means retraining it."""
 _CONTRAST, _BRIGHTNESS, _CHANGE_16, _MEDIAN_BLOCK, _BUSY_BLOCK = 1, 0, 27, 45, 46
 _SHARPNESS, _BACKGROUND, _LAYOUT = CUES, CUES + 1, CUES + 2
@@ -107,7 +107,21 @@ def _cues(luma: Array, chroma: Array, levels: Array) -> list[Array]:
         share = (profile + 1e-3) / (profile + 1e-3).sum(axis=1, keepdims=True)
         cues += [share @ np.linspace(0, 1, share.shape[1]), share.max(axis=1)]
     cues += [0.5 + np.tanh(8 * _step(np.log(k.power + 1e-5), 1)) / 2 for k in (shapes, edges)]
-    return cues + _camera_motion(centred)
+    return cues + _camera_motion(centred) + _sweeps(luma)
+
+
+def _sweeps(luma: Array) -> list[Array]:
+    """A wipe changes each pixel once, where motion keeps changing it; and it often runs along a line."""
+    cues = []
+    for lag in (4, 2):
+        change = np.abs(_step(luma, lag))
+        middle = change[lag:-lag]
+        alone = np.maximum(middle - change[: -2 * lag] - change[2 * lag :], 0)
+        amount = _flat(alone).mean(axis=1)
+        cues += [2 * amount**0.5, amount / (_flat(middle).mean(axis=1) + 1e-3)]
+    for profile in (alone.mean(axis=1), alone.mean(axis=2)):
+        cues += [1.5 * profile.max(axis=1) ** 0.5, profile.argmax(axis=1) / profile.shape[1]]
+    return cues
 
 
 class _Comparison:

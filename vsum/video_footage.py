@@ -14,7 +14,7 @@ from vsum.arrays import Array, unit
 from vsum.encoders.cache import remember
 from vsum.encoders.frozen import ImageEncoder
 from vsum.encoders.specs import Backbone
-from vsum.files import fingerprint
+from vsum.files import input_fingerprint
 from vsum.footage import Footage, Moments
 from vsum.progress import bar
 from vsum.semantics import Semantics
@@ -48,7 +48,7 @@ COLOUR_CHANGES = Probe("colour_changes", _histograms, histograms.measure, histor
 class VideoFootage(Footage):
     def __init__(self, path: Path, detector: ShotDetector, semantics: Semantics) -> None:
         self.video, self.detector, self.semantics = Video.open(path), detector, semantics
-        self.key = fingerprint(path)
+        self.key = input_fingerprint(path)
         probes = [SIGNALS, COLOUR_CHANGES] if detector.reads_colour_changes else [SIGNALS]
         self._scan = remember(
             (self.key, *(probe.name for probe in probes)), lambda: self._run_scan(probes)
@@ -103,7 +103,7 @@ class VideoFootage(Footage):
             features = self._backbone_features(semantics.caption_model.backbone, frames)
             return {"captions": np.array(semantics.captions(features))}
 
-        key = (self.key, "captions", semantics.caption_key, semantics.compute, frames.tolist())
+        key = (self.key, "captions", semantics.caption_key, frames.tolist())
         return remember(key, caption)["captions"].tolist()
 
     def likeness(self, frames: Array, sentences: Sequence[str]) -> Array | None:

@@ -32,12 +32,10 @@ def _evaluate(job: Job, logger: Any) -> "Result":
     if task == "captions":
         from vsum.evaluation.captioned import evaluate_captions
         from vsum.models.checkpoint import read_checkpoint
+        from vsum.semantics import SHIPPED_CAPTIONER
 
-        model = pipeline.semantics.caption_model
-        if pipeline.checkpoint and not pipeline.captioner:
-            model = read_checkpoint(pipeline.checkpoint).expect(
-                "captioner", f"dataset={job['dataset']['name']}"
-            )
+        path = pipeline.captioner or pipeline.checkpoint or SHIPPED_CAPTIONER
+        model = read_checkpoint(path).expect("captioner", f"dataset={job['dataset']['name']}")
         return evaluate_captions(dataset, split, job.extractor(), model, logger)
     pipeline.check()
     if task == "retrieval":

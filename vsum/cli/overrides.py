@@ -77,10 +77,11 @@ def _model_called(name: str) -> str:
         return str(Path(name).absolute()) if _exists(name) else name
     import timm
 
-    if name.partition(".")[0] not in timm.list_models(name.partition(".")[0]):
+    stored = timm.models.get_pretrained_cfg(name.partition(".")[0])
+    if stored is None:
         known = [*options("backbone"), *timm.list_models(f"{name[:3]}*")]
         raise VsumError(f"no backbone called {name}; {suggestion(name, known)}")
-    return f"timm/{name}" if "." in name else str(timm.get_pretrained_cfg(name).hf_hub_id)
+    return f"timm/{name}" if "." in name else str(stored.hf_hub_id)
 
 
 def _exists(path: str) -> bool:

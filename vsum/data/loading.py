@@ -42,11 +42,14 @@ class IndexedData(LightningDataModule):
         sampler = DistributedSampler[int](
             numbers, ranks, rank, shuffle, seed=torch.initial_seed() % 2**32
         )
+        if self.trainer:  # on resuming, workers draw their first batches before Lightning sets it
+            sampler.set_epoch(self.trainer.fit_loop.epoch_progress.current.processed)
         return DataLoader(
             numbers,
             self.batch_size,
             sampler=sampler,
             collate_fn=gather,
             num_workers=self.workers,
+            generator=torch.Generator(),  # or starting an epoch would draw from dropout's stream
             pin_memory=torch.cuda.is_available(),
         )

@@ -56,7 +56,7 @@ class Splices:
 
 def _to_yuv(rgb: Array) -> Array:
     full_range = np.asarray(Image.fromarray(rgb).convert("YCbCr"))
-    return (full_range * np.float32(219 / 255) + np.float32([16, 18, 18])).astype(np.uint8)
+    return (full_range * np.float32(219 / 255) + np.array([16, 18, 18], np.float32)).astype(np.uint8)
 
 
 def _load(path: Path, size: tuple[int, int]) -> list[Array]:

@@ -7,7 +7,7 @@ from vsum.data.staging import BLACK, WHITE, Stage
 from vsum.shots.learned import KINDS
 from vsum.spans import Transition
 
-KIND_SHARES = (0.50, 0.32, 0.10, 0.08)
+KIND_SHARES = (0.44, 0.32, 0.09, 0.15)
 SHOT_LENGTHS = ((3, 30), (20, 110), (110, 380))
 
 
@@ -23,6 +23,8 @@ def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
         overlap = (
             0 if following == "cut" else round(stage.between(3 if following == "dissolve" else 8, 56))
         )
+        if following == "dissolve" and stage.chance(0.06):  # a cut through one mixed frame
+            overlap = 1
         clear = round(stage.between(*SHOT_LENGTHS[random.choice(3, p=(0.25, 0.6, 0.15))]))
         frames = len(tail) + clear + overlap
         shot = stage.card(frames) if stage.chance(0.04) else stage.shot(source, frames, zoom)
@@ -48,7 +50,7 @@ def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
 
 def _blend(stage: Stage, kind: str, old: Array, new: Array) -> Array:
     random = stage.random
-    progress = np.linspace(0, 1, len(old) + 2, dtype=np.float32)[1:-1, None, None, None]
+    progress: Array = np.linspace(0, 1, len(old) + 2, dtype=np.float32)[1:-1, None, None, None]
     if stage.chance(0.3):
         progress = (progress + progress**2 * (3 - 2 * progress)) / 2
     if kind == "fade":
@@ -60,11 +62,11 @@ def _blend(stage: Stage, kind: str, old: Array, new: Array) -> Array:
         return np.asarray(colour + out * (old - colour) + back * (new - colour), np.float32)
     if kind == "wipe":
         # No wipes in which one picture pushes the other out: they teach that a pan is a transition.
-        angle = random.integers(8) * np.pi / 4
+        angle = random.choice([0, 0, 1, 2, 3, 4, 4, 5, 6, 7]) * np.pi / 4
         line = np.cos(angle) * stage.x + np.sin(angle) * stage.y
         order = np.hypot(stage.x, stage.y) * random.choice([-1, 1]) if stage.chance(0.25) else line
         order = ((order - order.min()) / np.ptp(order)).astype(np.float32)[..., None]
-        progress = np.clip(0.5 + (progress - order) / stage.between(0.005, 0.2), 0, 1)
+        progress = np.clip(0.5 + (progress - order) / stage.between(0.002, 0.2), 0, 1)
     elif stage.chance(0.2):  # mixed in linear light, as on film
         return np.sqrt(old**2 + progress * (new**2 - old**2))
     return old + progress * (new - old)

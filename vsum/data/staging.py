@@ -102,7 +102,7 @@ class Stage:
                 scales *= np.exp(random.normal(0, 0.3) * (progress - progress[0]))
         tilt = random.normal(0, 0.02) + self._wander(length, 20) * 0.1 * self.chance(0.15)
         speed = 1.0 if self.chance(0.6) else self.between(0.5, 3)
-        steps = (random.integers(max(1, len(source) - length * speed)) + time * speed).astype(int)
+        steps = (random.integers(max(1, int(len(source) - length * speed))) + time * speed).astype(int)
         played = _reflect(steps, len(source))  # a short source plays forth and back
 
         def expose(centres: Array) -> Array:
@@ -157,7 +157,7 @@ class Stage:
             lit = frames[start : min(start + self.random.integers(1, 4), len(frames) - 2)]
             strength = self.random.uniform(0.2, 1) * self.random.uniform(0.4, 1) ** np.arange(len(lit))
             reach = self.y > self.random.uniform(-1, 0.5) if self.chance(0.25) else np.ones_like(self.y)
-            target = WHITE if self.chance(0.5) else lit * np.float32([2.5, 1, 1])
+            target = WHITE if self.chance(0.5) else lit * np.array([2.5, 1, 1])
             lit += (strength[:, None, None] * reach)[..., None] * (target - lit)
 
     def _defocus(self, frames: Array) -> None:

@@ -15,7 +15,7 @@ from vsum.arrays import Array
 from vsum.encoders.hub import fetch, revision
 from vsum.encoders.specs import SIGLIP, Backbone, Compute
 from vsum.errors import VsumError, require
-from vsum.files import digest, fingerprint, models_dir, read_json
+from vsum.files import digest, input_fingerprint, models_dir, read_json
 from vsum.parallel import batched, thread_map
 from vsum.progress import notice
 from vsum.runtime import Network, load_onnx
@@ -46,7 +46,7 @@ class _Encoder:
         device = self.compute.chosen_device.partition(":")[0]
         arithmetic = self.int8_except if device == "cpu" else (device, self.compute.precision)
         size, tuned = (self.backbone.size, self.backbone.finetuned) if self.backbone else (None, None)
-        return digest(revision(self.model), size, tuned and fingerprint(tuned), arithmetic)
+        return digest(revision(self.model), size, tuned and input_fingerprint(tuned), arithmetic)
 
     def run(self, inputs: Iterable[Array]) -> Iterator[Array]:
         network = _load(self, self.key)

@@ -47,7 +47,7 @@ def picture_map(
     clusters = KMeans(min(CLUSTERS, len(np.unique(vectors, axis=0))), random_state=0).fit_predict(
         vectors
     )
-    axes.scatter(*places.T, c=clusters, cmap="tab10", s=22)
+    axes.scatter(places[:, 0], places[:, 1], c=clusters, cmap="tab10", s=22)
     for point, picture in zip(shown, pictures(shown), strict=True):
         _pin(axes, picture, places[point], offset=22 if joined else 0)
     axes.set(xlim=(-0.06, 1.06), ylim=(-0.06, 1.1))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from vsum.analysis import Analysis
 from vsum.errors import require, suggestion
-from vsum.files import fingerprint
+from vsum.files import input_fingerprint
 from vsum.pipeline import Pipeline
 from vsum.video_footage import VideoFootage
 
@@ -45,7 +45,7 @@ class Destination:
         video = self.analysis.video
         path = Path(video.path)
         footage: VideoFootage = self.analysis.footage or Pipeline().open(path)
-        unchanged = path.is_file() and fingerprint(path) == video.fingerprint
+        unchanged = path.is_file() and input_fingerprint(path) == video.fingerprint
         require(unchanged, f"{path}: has changed or moved since it was analyzed")
         return footage
 

@@ -70,7 +70,7 @@ class CaptionTitles:
 
 
 def shorten(caption: str) -> str:
-    """Drop an empty opening, and end at a joint between phrases before a word repeats or it runs long."""
+    """Drop an empty opening, and stop between phrases before it repeats a word or runs long."""
     words = _OPENING.sub("", caption).split()
     repeat = next((i for i, w in enumerate(words) if w not in _FILLERS and w in words[:i]), len(words))
     if (limit := min(repeat, LONGEST)) < len(words):

@@ -20,6 +20,9 @@ from vsum.spans import Shot, Transition, TransitionKind
 
 KINDS: tuple[TransitionKind, ...] = ("cut", "dissolve", "fade", "wipe")
 """The network's classes after 0, which is "inside a shot". A cut is marked on its later frame."""
+SURER = {"dissolve": 0.6, "fade": 0.6, "wipe": 0.86}
+"""How far from the threshold toward certainty a gradual transition must peak. Camera moves mimic
+them, wipes most, and real films have fewer than the generated ones. Chosen on the validation edits."""
 CONTEXT = 80
 WINDOW = 4096
 LONGEST_DIP = 2.0
@@ -60,12 +63,8 @@ def find_transitions(probabilities: Array, threshold: float = 0.5) -> list[Trans
     cut, mixed = probabilities[:, 1], probabilities[:, 2:].sum(axis=1)
     found, taken = [], np.zeros(len(cut) + 1, bool)
     for start, end in runs(mixed > 0.6 * threshold):
-        # A long transition needs less certainty in any one frame than a short one does.
-        if (
-            mixed[start:end].max() > threshold
-            and mixed[start:end].sum() + cut[start : end + 1].sum() > 2 * threshold
-        ):
-            kind = KINDS[1 + int(probabilities[start:end, 2:].sum(axis=0).argmax())]
+        kind = KINDS[1 + int(probabilities[start:end, 2:].sum(axis=0).argmax())]
+        if mixed[start:end].max() > threshold + (1 - threshold) * SURER[kind]:
             sure = start + np.flatnonzero(mixed[start:end] > threshold)
             found.append(Transition(kind, int(sure[0]), int(sure[-1]) + 1))
             taken[start : end + 1] = True

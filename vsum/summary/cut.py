@@ -32,7 +32,7 @@ class Cut:
         self._lengthen(stretches)
 
     def _windows(self, stretches: list[Frames], seconds: float, shortest: float) -> list[Frames]:
-        timeline, windows = self.timeline, set()
+        timeline, windows = self.timeline, set[Frames]()
         stride = max(seconds / 4, timeline.duration / 6000, 0.5 / timeline.rate)
         for first, last in stretches:
             for start, end in runs(~self.taken[first:last]):

@@ -9,7 +9,7 @@ from vsum.arrays import Array
 from vsum.errors import VsumError
 from vsum.video.index import Index
 from vsum.video.picture import Display
-from vsum.video.source import Video, decode, packets
+from vsum.video.source import Packet, Video, decode, packets
 
 
 def read_pictures(
@@ -49,7 +49,7 @@ def _by_seeking(video: Video, index: Index, stamps: list[int]) -> Iterator[av.Vi
         decoder = stream.codec_context
         can_skip = decoder.name in ("h264", "hevc")
 
-        def needed(source: Iterable[av.Packet]) -> Iterator[av.Packet]:
+        def needed(source: Iterable[Packet]) -> Iterator[Packet]:
             for packet in source:
                 if can_skip:
                     decoder.skip_frame = "DEFAULT" if packet.pts in wanted else "NONREF"

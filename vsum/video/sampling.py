@@ -1,6 +1,7 @@
 """What a scan can take from each frame."""
 
 from functools import lru_cache
+from typing import Any, cast
 
 import av
 import numpy as np
@@ -24,7 +25,7 @@ class Sampler:
             frame = self._reformatter.reformat(
                 frame, 320, 180, "yuv420p", interpolation="POINT", threads=1
             )
-        y, u, v = frame.planes
+        y, u, v = cast("list[Any]", frame.planes)  # planes are buffers, though not typed as such
         luma = _luma_points(y.width, y.height, y.line_size)
         chroma = _grid(u.width, u.height, u.line_size, CHROMA)
         return np.concatenate(

@@ -15,7 +15,7 @@ from vsum.parallel import batched, cores, thread_map
 from vsum.progress import bar
 from vsum.video.index import Index, make_index, stamp
 from vsum.video.sampling import Sampler
-from vsum.video.source import Video, check_limits, decode, packets
+from vsum.video.source import Packet, Video, check_limits, decode, packets
 
 STRETCH_FRAMES = 120
 STRETCH_BYTES = 64 << 20
@@ -126,7 +126,7 @@ def _in_parallel(video: Video, probes: list[Probe]) -> Iterator[_Stretch]:
     local = threading.local()
     workers = min(cores(), MAX_WORKERS)
 
-    def work(part: tuple[list[av.Packet], list[int]]) -> list[_Stretch]:
+    def work(part: tuple[list[Packet], list[int]]) -> list[_Stretch]:
         if not hasattr(local, "stream"):
             local.stream = opened.enter_context(video.demux())[1]
             _configure(local.stream, probes, threads=cores() // workers)
@@ -145,17 +145,17 @@ def _in_parallel(video: Video, probes: list[Probe]) -> Iterator[_Stretch]:
             yield from stretches
 
 
-def _parts(source: Iterator[av.Packet]) -> Iterator[tuple[list[av.Packet], list[int]]]:
+def _parts(source: Iterator[Packet]) -> Iterator[tuple[list[Packet], list[int]]]:
     """Runs of packets from a keyframe on, with the stamps of the frames that each must give.
 
     In an open group some frames follow their keyframe but are shown before it. They need the
     group before, so a part runs on through the next keyframe and those frames.
     """
 
-    def finished(part: list[av.Packet], shown: list[av.Packet]) -> tuple[list[av.Packet], list[int]]:
+    def finished(part: list[Packet], shown: list[Packet]) -> tuple[list[Packet], list[int]]:
         return part, sorted(stamp(packet.pts) for packet in shown if not packet.is_discard)
 
-    part: list[av.Packet] = []
+    part: list[Packet] = []
     size, closing = 0, 0  # closing: where the keyframe that begins the next part stands
     for packet in source:
         if packet.pts is None or packet.is_corrupt or size > STRETCH_BYTES:

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import av
 import numpy as np
@@ -14,6 +15,7 @@ from av.video.stream import VideoStream
 
 from vsum.errors import VsumError, require
 
+Packet: TypeAlias = "av.Packet[Any]"
 MAX_PIXELS = 8192 * 8192
 MAX_HOURS = 24
 _SUFFIXES = ".3gp .avi .flv .gif .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts .vob .webm .wmv"
@@ -95,7 +97,7 @@ def open_container(path: Path) -> InputContainer:
         raise VsumError(f"{path}: {cause}") from error
 
 
-def packets(container: InputContainer, *streams: av.stream.Stream) -> Iterator[av.Packet]:
+def packets(container: InputContainer, *streams: av.stream.Stream) -> Iterator[Packet]:
     """The streams' packets, up to the end of the file or of its readable part."""
     try:
         yield from (packet for packet in container.demux(*streams) if packet.size)
@@ -104,7 +106,7 @@ def packets(container: InputContainer, *streams: av.stream.Stream) -> Iterator[a
 
 
 def decode(
-    stream: VideoStream, source: Iterator[av.Packet], failed: list[int] | None = None
+    stream: VideoStream, source: Iterator[Packet], failed: list[int] | None = None
 ) -> Iterator[av.VideoFrame]:
     """Decode to the end, passing over damaged packets and noting their timestamps in `failed`."""
     decoder = stream.codec_context
