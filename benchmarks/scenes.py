@@ -49,12 +49,16 @@ class EveryFewShots:
         return [shot.start_frame for shot in footage.shots[:: self.shots]]
 
 
+SETTINGS = {
+    "by_rank": (0.25, 0.5),
+    "leniency": (0.0, 0.1, 0.2),
+    "penalty": (1.0, 2.0),
+    "long_shots": (0.5, 1.0),
+    "ties": (0.0, 2.0),
+}
 GRIDS: dict[str, Sequence[SceneMethod]] = {
     "vsum, leave one film out": [
-        GroupedScenes(by_rank=by_rank, leniency=leniency, penalty=penalty, long_shots=long_shots)
-        for by_rank, leniency, penalty, long_shots in product(
-            (0.5, 1), (0, 0.1, 0.2), (0.25, 0.75), (0, 0.5)
-        )
+        GroupedScenes(**dict(zip(SETTINGS, values, strict=True))) for values in product(*SETTINGS.values())
     ],
     "vsum as shipped": [GroupedScenes()],
     "kernel temporal segmentation, leave one film out": [

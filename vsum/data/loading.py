@@ -43,7 +43,8 @@ class IndexedData(LightningDataModule):
             numbers, ranks, rank, shuffle, seed=torch.initial_seed() % 2**32
         )
         if self.trainer:  # on resuming, workers draw their first batches before Lightning sets it
-            sampler.set_epoch(self.trainer.fit_loop.epoch_progress.current.processed)
+            epochs: Any = self.trainer.fit_loop.epoch_progress.current
+            sampler.set_epoch(epochs.processed)
         return DataLoader(
             numbers,
             self.batch_size,

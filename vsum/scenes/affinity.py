@@ -35,6 +35,23 @@ def affinities(features: Array, whitening: float, by_rank: float) -> Array:
     return (1 - by_rank) * _standardize(back, real) + by_rank * _standardize(mutual, real)
 
 
+def links(affinity: Array) -> Array:
+    """For each shot, how well the best pair across its start holds together, in standard deviations.
+
+    One shot that returns is enough to tie a dialogue together, however unlike the others are.
+    """
+    shots = np.arange(len(affinity))
+    real = np.where(shots[:, None] > np.arange(REACH), affinity, -np.inf)
+    scores = np.zeros(len(shots))
+    for window in (2, 3, 5):
+        best = np.full(len(shots), -np.inf)
+        for later in range(min(window, len(shots))):
+            across = real[later:, later : later + window].max(axis=1)
+            best[: len(across)] = np.maximum(best[: len(across)], across)
+        scores[1:] += (best[1:] - best[1:].mean()) / (best[1:].std() + 1e-3) / 3
+    return scores
+
+
 def _whiten(vectors: Array, strength: float) -> Array:
     """Centre on the film, and tone down the few directions that dominate it."""
     left, sizes, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)

@@ -8,7 +8,7 @@ import numpy as np
 from vsum.arrays import Array, unit
 from vsum.errors import VsumError, require
 from vsum.footage import Footage
-from vsum.scenes.affinity import affinities
+from vsum.scenes.affinity import affinities, links
 from vsum.scenes.partition import best_partition
 from vsum.timeline import tile
 
@@ -25,14 +25,16 @@ class GroupedScenes:
     count: int | None = None
     min_seconds: float = 0
     # Chosen on BBC and OVSD together by benchmarks/scenes.py.
-    whitening: float = 0.25
-    by_rank: float = 0.5
-    leniency: float = 0.0
+    whitening: float = 0.35
+    by_rank: float = 0.25
+    leniency: float = 0.2
     """Added to every affinity: more makes longer scenes."""
-    penalty: float = 0.5
+    penalty: float = 1.0
     """The price of a scene."""
     long_shots: float = 0.5
     """The gain for a boundary after a shot e times as long as the film's usual one."""
+    ties: float = 2.0
+    """The price of a boundary between shots that hold together."""
 
     def __post_init__(self) -> None:
         counted = self.count is None or (isinstance(self.count, int) and self.count >= 1)
@@ -56,7 +58,8 @@ class GroupedScenes:
 
         edges = timeline.times[np.append(starts, timeline.frames)]
         lengths = np.maximum(np.diff(edges), 1e-3)
-        gains = self.long_shots * np.log(np.roll(lengths, 1) / np.median(lengths)) - self.penalty
+        long = np.log(lengths / np.median(lengths))
+        gains = self.long_shots * (np.roll(long, 1) + long / 2) - self.ties * links(affinity) - self.penalty
         fades = [s.start_frame for s in footage.shots if s.transition and s.transition.kind == "fade"]
         gains += FADE_GAIN * np.isin(starts, fades)
         gains[1:][first[1:] == first[:-1]] -= 100  # inside a moment, only if the count demands it
