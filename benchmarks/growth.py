@@ -20,11 +20,9 @@ def main() -> None:
         for length in (1, 10, 180)
     }
     rows = []
-    # With MobileNet three hours take minutes, and a backbone's memory does not grow with the video.
-    for settings, lengths in (("", (1, 10)), ("backbone=mobilenet titles=numbered", (180,))):
-        for length in lengths:
-            cost = measure(*script("infer", videos[length], *settings.split()))
-            rows.append([f"{length} minutes {settings}", cost.seconds, round(cost.megabytes)])
+    for length, video in videos.items():
+        cost = measure(*script("infer", video))
+        rows.append([f"{length} minutes", cost.seconds, round(cost.megabytes)])
     show(["", "seconds", "peak MB"], rows, 1)
 
     timeline, picks = Timeline.constant(250_000, 25), np.linspace(40, 249_960, 3000).astype(int)

@@ -58,7 +58,8 @@ SETTINGS = {
 }
 GRIDS: dict[str, Sequence[SceneMethod]] = {
     "vsum, leave one film out": [
-        GroupedScenes(**dict(zip(SETTINGS, values, strict=True))) for values in product(*SETTINGS.values())
+        GroupedScenes(**dict(zip(SETTINGS, values, strict=True)))
+        for values in product(*SETTINGS.values())
     ],
     "vsum as shipped": [GroupedScenes()],
     "kernel temporal segmentation, leave one film out": [

@@ -17,7 +17,8 @@ def numbered(number, shot_frames=20):
     """Bits along the top; below, a red left corner beside a pattern that changes with each shot."""
     pattern = np.random.default_rng(number // shot_frames).integers(0, 256, (4, 5, 3), np.uint8)
     picture = np.kron(pattern, np.ones((24, 32, 1), np.uint8))
-    picture[:24] = np.repeat(255 * (number >> np.arange(BITS) & 1), WIDTH // BITS)[:, None]
+    code = number ^ number >> 1  # a Gray code: many bits flipping at once would look like a cut
+    picture[:24] = np.repeat(255 * (code >> np.arange(BITS) & 1), WIDTH // BITS)[:, None]
     picture[-24:, :32] = (200, 30, 30)
     return picture
 
@@ -25,7 +26,7 @@ def numbered(number, shot_frames=20):
 def number_of(picture):
     height, width = picture.shape[:2]
     bits = picture[height // 8, ((np.arange(BITS) + 0.5) * width / BITS).astype(int)].mean(axis=-1) > 128
-    return int(bits @ (1 << np.arange(BITS)))
+    return int(np.bitwise_xor.accumulate(bits[::-1])[::-1] @ (1 << np.arange(BITS)))
 
 
 def corner(picture):

@@ -238,3 +238,20 @@ def test_real_awkward_files(shared, tmp_path):
             or np.corrcoef(ours.mean(-1).ravel(), theirs.mean(-1).ravel())[0, 1] > 0.85
         )
         assert same, name
+
+
+@pytest.mark.parametrize(
+    ("transfer", "grey", "white"), [("smpte2084", 0.38, 0.58), ("arib-std-b67", 0.38, 0.75)]
+)
+def test_hdr_keeps_its_grey_and_its_highlights(transfer, grey, white, tmp_path):
+    # ITU-R BT.2408's signal levels for an 18% grey card and for white, then a brighter highlight.
+    levels = f"64+876*if(lt(X\\,32)\\,{grey}\\,if(lt(X\\,64)\\,{white}\\,{white}+0.1))"
+    source = f"nullsrc=s=96x32:d=0.2,format=yuv420p10le,geq=lum={levels}:cb=512:cr=512"
+    tags = f"-color_trc {transfer} -color_primaries bt2020 -colorspace bt2020nc"
+    ffmpeg("-f", "lavfi", "-i", source, *tags.split(), tmp_path / "hdr.mp4")
+    footage = Pipeline().open(tmp_path / "hdr.mp4")
+    summary = write_clips(footage.video, footage.index, [(0, 3)], tmp_path / "out.mp4", 1920)
+    for picture in (next(footage.pictures([0], (96, 32))), pictures(summary, (96, 32))[0]):
+        card, paper, highlight = picture[16, 16::32].astype(int)
+        assert np.abs(card - 104).max() < 6 and 185 < paper.min() < highlight.min() - 15 < 235
+    assert probe(summary)["streams"][0]["color_transfer"] == "bt709"

@@ -3,4 +3,4 @@ name: coco_text
 task: captions
 root: ${oc.env:VSUM_DATA,data}/coco
 split: val
-images: 24000
+images: null # or only the first N

@@ -17,7 +17,7 @@ PATH_KEYS = ("dataset.root", "checkpoint", "captioner", "shots.weights", "backbo
 OPEN_GROUPS = ("trainer.", "logger.")
 """Any argument of the class behind them may be set, with no leading plus."""
 FLAGS_WITH_A_VALUE = ("--cfg", "-c", "--package", "-p", "--config-dir", "-cd", "--config-name", "-cn")
-_OVERRIDE = re.compile(r"([+~]*)([\w./@]+)=(.*)|~[\w./]+", re.DOTALL)
+_OVERRIDE = re.compile(r"([+~]*)(\w[\w./@]*)=(.*)|~[\w./]+", re.DOTALL)
 
 
 def translate(command: str, arguments: list[str]) -> list[str]:

@@ -24,9 +24,9 @@ def run(job: Job) -> float | None:
 
     from vsum.training import train
 
-    known = inspect.signature(Trainer).parameters
-    for key in job["trainer"]:
-        require(key in known, f"no setting called trainer.{key}; {suggestion(key, known)}")
+    known = [f"trainer.{name}" for name in inspect.signature(Trainer).parameters]
+    for key in (f"trainer.{name}" for name in job["trainer"]):
+        require(key in known, f"no setting called {key}; {suggestion(key, known)}")
     data = job.build("model.data", corpus=job.dataset(), extractor=job.extractor())
     module = job.build("model.module")
     with job.logger(job.record(resumed)) as logger:

@@ -71,7 +71,7 @@ class Corpus(ABC):
                 ) from error
         files = self.files(captions)
         items = [
-            Captioned(name, path, tuple(sentence.strip() for sentence in sentences))
+            Captioned(name, path, tuple(" ".join(sentence.split()) for sentence in sentences))
             for name, sentences in captions.items()
             if sentences and (path := files.get(name))
         ]

@@ -81,6 +81,8 @@ def _transmit(stage: Stage, video: Array) -> Array:
         video[..., 1:] = 128 + (video[..., 1:] - 128) * random.choice([0, 0.4])
     if stage.chance(0.5):
         video[..., 0] += random.standard_normal(video.shape[:-1], np.float32) * stage.between(0.3, 5)
+    if stage.chance(0.4):
+        video += _coding_errors(stage, len(video))
     if stage.chance(0.12):
         video[..., 0] *= random.normal(1, stage.between(0.005, 0.05), (len(video), 1, 1))
     if stage.chance(0.3):
@@ -89,6 +91,16 @@ def _transmit(stage: Stage, video: Array) -> Array:
         banner = stage.y > random.uniform(0.5, 0.85)
         video[:, banner] = stage.card(1)[0, banner]
     return np.clip(video, 0, 255).astype(np.uint8)
+
+
+def _coding_errors(stage: Stage, length: int) -> Array:
+    """Errors that build up through a group of pictures and vanish at once: in a still shot, a jolt."""
+    random, period = stage.random, round(stage.between(10, 150))
+    group, age = np.divmod(np.arange(length) + random.integers(period), period)
+    grain = random.standard_normal((group[-1] + 1, *stage.x.shape, 3), np.float32) * stage.between(1, 9)
+    cast = random.standard_normal((group[-1] + 1, 1, 1, 3), np.float32) * stage.between(0.5, 6)
+    errors = (grain + cast) * np.array([1, 0.5, 0.5], np.float32)
+    return errors[group] * (0.3 + 0.7 * age / period).astype(np.float32)[:, None, None, None]
 
 
 def _repeat_frames(video: Array, transitions: list[Transition], period: int) -> None:

@@ -143,6 +143,7 @@ class Stage:
     def _caption(self, frames: Array) -> None:
         top, left = self.random.uniform(0.3, 0.7), self.random.uniform(-1, 0)
         box = (self.y > top) & (self.y < top + self.random.uniform(0.1, 0.4)) & (self.x > left)
+        box = box[:: -1 if self.chance(0.3) else 1]
         shown = np.arange(len(frames)) - self.random.uniform(0, len(frames))
         opacity = np.clip(shown * self.random.choice([-1, 1]) / self.between(0.1, 12), 0, 1)
         frames[:, box] += opacity[:, None, None] * (self.card(1)[0, box] - frames[:, box])

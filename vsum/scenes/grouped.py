@@ -59,7 +59,9 @@ class GroupedScenes:
         edges = timeline.times[np.append(starts, timeline.frames)]
         lengths = np.maximum(np.diff(edges), 1e-3)
         long = np.log(lengths / np.median(lengths))
-        gains = self.long_shots * (np.roll(long, 1) + long / 2) - self.ties * links(affinity) - self.penalty
+        gains = (
+            self.long_shots * (np.roll(long, 1) + long / 2) - self.ties * links(affinity) - self.penalty
+        )
         fades = [s.start_frame for s in footage.shots if s.transition and s.transition.kind == "fade"]
         gains += FADE_GAIN * np.isin(starts, fades)
         gains[1:][first[1:] == first[:-1]] -= 100  # inside a moment, only if the count demands it

@@ -6,9 +6,9 @@ import av
 from av.filter import Graph
 
 from vsum.arrays import Array
+from vsum.video import hdr
 from vsum.video.source import Video
 
-HDR_TRANSFERS = (16, 18)  # PQ and HLG
 UNTAGGED = 2
 
 
@@ -34,17 +34,18 @@ class Display:
         video = self.video
         width, height = self.size[::-1] if video.transposed else self.size
         scale = f"{width}:{height}:flags=bicubic"
-        if self.pixel_format != "rgb24":
-            scale += ":out_color_matrix=bt709:out_range=tv"
         if frame.colorspace == UNTAGGED and not frame.format.is_rgb:  # guess as players do
             high_definition = frame.width >= 1280 or frame.height > 576
             scale += f":in_color_matrix={'bt709' if high_definition else 'bt601'}"
-        if frame.color_trc in HDR_TRANSFERS:  # the perceptual intent shifts hues
-            scale += ":out_transfer=bt709:out_primaries=bt709:intent=relative_colorimetric"
+        colours = "" if self.pixel_format == "rgb24" else ":out_color_matrix=bt709:out_range=tv"
+        if frame.color_trc in hdr.NITS:
+            convert = [("scale", scale), *hdr.tone_map(frame.color_trc), ("scale", f"iw:ih{colours}")]
+        else:
+            convert = [("scale", scale + colours)]
         steps = [
             # One field rather than a deinterlacer, which would need the neighbouring frames.
             ("field", "top", frame.interlaced_frame),
-            ("scale", scale, True),
+            *((name, arguments, True) for name, arguments in convert),
             ("format", self.pixel_format, True),
             ("transpose", "cclock_flip", video.transposed),
             ("hflip", None, video.flip_x),

@@ -110,7 +110,8 @@ def _sample(frames: Iterable[av.VideoFrame], probes: list[Probe]) -> Iterator[_S
 def _configure(stream: VideoStream, probes: list[Probe], threads: int) -> None:
     stream.thread_type = "AUTO"
     stream.codec_context.thread_count = threads
-    if all(probe.draft for probe in probes):
+    # Without deblocking, VP8 drifts so far that its next keyframe looks like a cut.
+    if stream.codec_context.name in ("h264", "hevc") and all(probe.draft for probe in probes):
         stream.codec_context.options = {"skip_loop_filter": "all"}
 
 
