@@ -51,10 +51,9 @@ class EveryFewShots:
 
 SETTINGS = {
     "by_rank": (0.25, 0.5),
-    "leniency": (0.0, 0.1, 0.2),
-    "penalty": (1.0, 2.0),
+    "penalty": (1.0, 1.5, 2.0, 2.5, 3.0),
     "long_shots": (0.5, 1.0),
-    "ties": (0.0, 2.0),
+    "ties": (0.0, 1.0, 2.0),
 }
 GRIDS: dict[str, Sequence[SceneMethod]] = {
     "vsum, leave one film out": [

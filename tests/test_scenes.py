@@ -124,3 +124,16 @@ def test_neighbouring_titles_differ():
     footage.captions = lambda _: ["a dog", "a dog", "a cat", "a cat"]
     titles = [title for title, _ in CaptionTitles()(footage, [(0, 10), (10, 30), (30, 40)])]
     assert titles == ["A dog", "A cat", "A cat, continued"]
+
+
+def test_a_caption_stands_only_if_the_backbone_bears_it_out():
+    footage = Constructed([("calm", 1, subject) for subject in range(3)])
+    footage.captions = lambda _: ["a giraffe in a field", "a dog is sleeping", "a dog next to a zebra"]
+    seen = [("a rabbit", "in a meadow"), ("a dog",), ("a dog", "on a beach")]
+    footage.recognize = lambda _, prompts: (
+        np.array([[0.2 * prompt.endswith(phrases) for prompt in prompts] for phrases in seen])
+        + 0.15
+        * np.array([[prompt.endswith("a rabbit") for prompt in prompts], *[[0] * len(prompts)] * 2])
+    )
+    titles = [title for title, _ in CaptionTitles()(footage, [(0, 10), (10, 20), (20, 30)])]
+    assert titles == ["A rabbit in a meadow", "A dog sleeping", "A dog on a beach"]

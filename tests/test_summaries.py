@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.constructed import RATE, Constructed
+from vsum import Pipeline
+from vsum.data.tables import read_numbers
 from vsum.data.vectors import StoredFootage
 from vsum.summary.highlights import Highlights
 from vsum.summary.knapsack import knapsack
@@ -105,3 +107,10 @@ def test_a_single_three_hour_shot():
     vectors = np.random.default_rng(0).normal(size=(len(picks), 8))
     clips = Highlights()(StoredFootage("long", timeline, [(0, 270_000)], picks, vectors)).clips
     assert 0.95 * 1620 <= sum(map(timeline.seconds, clips)) <= 1620 + 1e-6
+
+
+def test_the_summary_of_big_buck_bunny_tells_its_story_and_has_no_credits(shared):
+    clips = Pipeline()(shared / "films/big_buck_bunny.mp4", "summary").summary
+    scenes = read_numbers(shared / "films/big_buck_bunny_scenes.txt")
+    assert sum(any(c.start_frame <= b and c.end_frame > a for c in clips) for a, b in scenes) >= 15
+    assert not any(clip.end > 497 and clip.start < 617 for clip in clips)

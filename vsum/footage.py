@@ -58,6 +58,10 @@ class Footage:
         """Cosines between frames and sentences, or None if the features have no text side."""
         return None
 
+    def recognize(self, frames: Array, phrases: tuple[str, ...]) -> Array | None:
+        """The same for vsum's own phrases, by the pretrained backbone alone if it can read them."""
+        return None
+
     def needs_video(self) -> VsumError:
         return NeedsVideo(f"{self.name}: this method needs the video itself")
 

@@ -111,6 +111,12 @@ class VideoFootage(Footage):
             return None
         return unit(self.features(frames)) @ unit(self.semantics.sentences(sentences)).T
 
+    def recognize(self, frames: Array, phrases: tuple[str, ...]) -> Array | None:
+        extractor = self.semantics.extractor
+        if not extractor.aligned:
+            return None
+        return unit(self._backbone_features(extractor.backbone, frames)) @ extractor.phrases(phrases).T
+
     def histograms(self, frames: Array) -> Array:
         def count() -> dict[str, Array]:
             pictures = self.pictures(frames.tolist(), (self.video.width, self.video.height))

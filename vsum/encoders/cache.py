@@ -41,8 +41,8 @@ class FeatureStore:
     want the same items take turns at the shards' locks, so they share the work and repeat none.
     """
 
-    def __init__(self, *key: object) -> None:
-        self.folder = cache_dir() / "features" / digest(VERSION, *key)
+    def __init__(self, *key: object, root: Path | None = None) -> None:
+        self.folder = (root or cache_dir()) / "features" / digest(VERSION, *key)
         self._shard_of: dict[bytes, tuple[Path, int]] = {}
         self._seen: set[Path] = set()
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from vsum.arrays import Array
+from vsum.arrays import Array, unit
 from vsum.encoders.cache import FeatureStore
 from vsum.encoders.frozen import ImageEncoder, TextEncoder
 from vsum.encoders.hub import has_text_side
 from vsum.encoders.specs import MINILM, Backbone, Compute
 from vsum.errors import VsumError
-from vsum.files import digest, fingerprint
+from vsum.files import digest, fingerprint, models_dir
 from vsum.parallel import thread_map
 from vsum.video.clips import ClipReader, PyAVReader, Sampling
 
@@ -81,11 +81,15 @@ class Extractor:
         store = FeatureStore("images", encoder.key)
         return store.table(paths, _fingerprints(paths), embed, self._shard(256), "images")
 
-    def sentences(self, sentences: Sequence[str]) -> Array:
+    def sentences(self, sentences: Sequence[str], root: Path | None = None) -> Array:
         encoder = TextEncoder(self.text_model, self.compute)
         names = [digest(sentence) for sentence in sentences]
-        store = FeatureStore("sentences", encoder.key)
+        store = FeatureStore("sentences", encoder.key, root=root)
         return store.table(sentences, names, encoder, self._shard(1024), "sentences")
+
+    def phrases(self, phrases: Sequence[str]) -> Array:
+        """Unit vectors of vsum's own wording. They depend on no input, so they stay with the models."""
+        return unit(self.sentences(phrases, root=models_dir()))
 
     def _shard(self, items_on_cpu: int) -> int:
         """About half a minute of work."""

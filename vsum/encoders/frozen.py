@@ -112,7 +112,7 @@ def _load(encoder: _Encoder, key: str) -> Network:
 
 
 def _convert(encoder: _Encoder, target: str) -> None:
-    notice(f"Preparing {encoder.model} for this processor (once; under a minute)")
+    notice(f"Preparing {encoder.model} for this processor (once; about a minute)")
     backbone = encoder.backbone
     size, tuned = (backbone.size, backbone.finetuned) if backbone else (None, None)
     job = json.dumps([target, encoder.model, size, tuned and str(tuned), encoder.int8_except])

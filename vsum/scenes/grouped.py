@@ -16,6 +16,8 @@ LONG_TAKE = 45.0
 """A shot longer than this many seconds may hold a scene boundary."""
 SAME_CONTENT = 0.88
 """The cosine above which two parts of one shot show the same thing."""
+GLIMPSE = 3.0
+"""Fewer seconds than this make no scene, unless the video is very short or a count is asked for."""
 COLOUR = 0.25
 FADE_GAIN = 3.0
 
@@ -26,10 +28,8 @@ class GroupedScenes:
     min_seconds: float = 0
     # Chosen on BBC and OVSD together by benchmarks/scenes.py.
     whitening: float = 0.35
-    by_rank: float = 0.25
-    leniency: float = 0.2
-    """Added to every affinity: more makes longer scenes."""
-    penalty: float = 1.0
+    by_rank: float = 0.5
+    penalty: float = 2.0
     """The price of a scene."""
     long_shots: float = 0.5
     """The gain for a boundary after a shot e times as long as the film's usual one."""
@@ -65,8 +65,9 @@ class GroupedScenes:
         fades = [s.start_frame for s in footage.shots if s.transition and s.transition.kind == "fade"]
         gains += FADE_GAIN * np.isin(starts, fades)
         gains[1:][first[1:] == first[:-1]] -= 100  # inside a moment, only if the count demands it
-        shortest = min(self.min_seconds, timeline.duration)
-        chosen = best_partition(affinity + self.leniency, gains, edges, shortest, self.count)
+        glimpse = 0 if self.count else min(GLIMPSE, timeline.duration / 10)
+        shortest = min(max(self.min_seconds, glimpse), timeline.duration)
+        chosen = best_partition(affinity, gains, edges, shortest, self.count)
         if chosen is None:
             raise VsumError(f"{impossible} of at least {self.min_seconds} seconds")
         if self.count is None:

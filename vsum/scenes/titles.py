@@ -9,6 +9,7 @@ import numpy as np
 
 from vsum.arrays import Array, unit
 from vsum.footage import Footage
+from vsum.scenes.sightings import sightings
 from vsum.summary.importance import credits
 from vsum.timeline import Frames
 
@@ -17,8 +18,9 @@ LONGEST = 8
 _OPENING = re.compile(
     r"^(there (is|are) |this is |an? (\w+ ){0,3}?(picture|photo|image|view|shot|up) of )+"
 )
-_JOINTS = set("in on at with and of to by for from near next while that under over through as".split())
-_FILLERS = _JOINTS | set("a an the is are it its his her their some front top".split())
+_NEEDLESS_VERB = re.compile(r"\b(that )?(is|are) (?=\w+(ing|ed)\b)")
+_JOINTS = set("in on at with and to by for from near next while that under over through as".split())
+_FILLERS = _JOINTS | set("a an the of is are it its his her their some front top out up down".split())
 
 
 class Titler(Protocol):
@@ -37,41 +39,54 @@ class NumberedTitles:
 
 @dataclass(frozen=True)
 class CaptionTitles:
-    """The caption of a typical moment that agrees most with the scene's other captions."""
+    """A typical caption that the backbone bears out, or else the backbone's own words for the scene.
+
+    The captioner knows only its training set, and would call any other animal a bear or a giraffe.
+    """
 
     def __call__(self, footage: Footage, scenes: list[Frames]) -> list[tuple[str, int]]:
         frames = footage.moments.frames
         phrases = [shorten(caption) for caption in footage.captions(frames)]
-        words = [set(phrase.lower().split()) - _FILLERS for phrase in phrases]
-        everywhere = Counter(word for group in words for word in group)
-        for moment in np.flatnonzero(credits(footage) > 0.5):
-            phrases[moment], words[moment] = "Titles and credits", {"credits"}
-        for moment in np.flatnonzero(footage.signals.blank[frames] if footage.signals else []):
-            phrases[moment], words[moment] = "Blank screen", set()
+        writing = credits(footage) > 0.5
+        pictured = ~writing & ~(footage.signals.blank[frames] if footage.signals else np.False_)
+        seen = sightings(
+            footage, np.sqrt([_overlap(footage, scene) for scene in scenes]) * (pictured + 1e-6)
+        )
 
         titles: list[tuple[str, int]] = []
-        for scene in scenes:
-            ranked = _ranked(footage, scene)
-            seconds = _overlap(footage, scene)[ranked]
-            support: Counter[str] = Counter()
-            for moment, weight in zip(ranked, np.sqrt(seconds), strict=True):
-                # A word that the whole film uses says little about this scene.
-                support.update({word: weight / np.sqrt(1 + everywhere[word]) for word in words[moment]})
-            agreement = [sum(support[w] for w in words[m]) / (len(words[m]) + 1) for m in ranked]
-            order = ranked[
-                np.argsort(-np.array(agreement) * np.linspace(1, 0.5, len(ranked)), kind="stable")
-            ]
-            last = titles[-1][0] if titles else ""
-            fresh = [m for m in order[:3] if phrases[m] != last and words[m]]
-            moment = (fresh or order)[0]
-            title = phrases[moment] if phrases[moment] != last else f"{last}, continued"
-            titles.append((title, _frame_in(scene, frames[moment])))
+        for number, scene in enumerate(scenes):
+            ranked, seconds = _ranked(footage, scene), _overlap(footage, scene)
+            if seconds @ writing > seconds @ pictured:
+                options = [("Titles and credits", ranked[writing[ranked]][0])]
+            elif not seconds @ pictured:
+                options = [("Blank screen", ranked[0])]
+            else:
+                ranked = ranked[pictured[ranked]]
+                options = [(phrases[m], m) for m in _by_agreement(phrases, ranked, seconds)[:3]]
+                if seen:
+                    options = [option for option in options if seen[number].bears_out(option[0])]
+                    options += seen[number].titles(ranked)
+            recent = [title for title, _ in titles[-2:]]
+            title, moment = min(options, key=lambda o: (o[0] in recent[-1:], o[0] in recent))
+            titles.append(
+                (title + ", continued" * (title in recent[-1:]), _frame_in(scene, frames[moment]))
+            )
         return titles
+
+
+def _by_agreement(phrases: list[str], ranked: Array, seconds: Array) -> Array:
+    """The moments in another order: first those whose words the others share."""
+    words = {moment: set(phrases[moment].lower().split()) - _FILLERS for moment in ranked}
+    support: Counter[str] = Counter()
+    for moment in ranked:
+        support.update(dict.fromkeys(words[moment], np.sqrt(seconds[moment])))
+    agreement = [sum(support[word] for word in words[m]) / (len(words[m]) + 1) for m in ranked]
+    return ranked[np.argsort(-np.array(agreement) * np.linspace(1, 0.5, len(ranked)), kind="stable")]
 
 
 def shorten(caption: str) -> str:
     """Drop an empty opening, and stop between phrases before it repeats a word or runs long."""
-    words = _OPENING.sub("", caption).split()
+    words = _NEEDLESS_VERB.sub("", _OPENING.sub("", caption)).split()
     repeat = next((i for i, w in enumerate(words) if w not in _FILLERS and w in words[:i]), len(words))
     if (limit := min(repeat, LONGEST)) < len(words):
         words = words[: max((i for i in range(2, limit + 1) if words[i] in _JOINTS), default=limit)]

@@ -12,6 +12,8 @@ from vsum.summary.cut import SHORTEST_CLIP, Cut
 from vsum.summary.importance import interest, per_frame, unmixed, watchable
 from vsum.timeline import Frames
 
+EDITED = 30
+"""From this many shots on, somebody chose the opening to set the scene, and the summary keeps it."""
 NEAR_ENOUGH = 0.03
 """The share of the length that may stay unused before worse footage is let in."""
 
@@ -25,14 +27,16 @@ class Highlights(SummaryMethod):
         timeline, clear = footage.timeline, unmixed(footage)
         good = watchable(footage) & clear
         worth = interest(footage, good)
+        budget = self.budget(timeline.duration)
+        clip_seconds = float(np.clip(np.sqrt(budget) / 4, 2, 5))
+        if len(footage.shots) >= EDITED:
+            worth[np.flatnonzero(good)[: round(clip_seconds * timeline.rate)]] = 1
         if relevance is not None:
             fit = per_frame(footage, _fit(relevance))
             # What was asked for may well be a still or a title.
             good, worth = good | (clear & (fit > 0.8)), 0.15 * worth + 0.85 * fit
         importance = worth * np.where(good, 1, 0.1)
 
-        budget = self.budget(timeline.duration)
-        clip_seconds = float(np.clip(np.sqrt(budget) / 3, 2, 5))
         coverage = Coverage(footage, importance, clips=max(1, round(budget / clip_seconds)))
         cut = Cut(timeline, importance, budget, coverage, self.coverage if relevance is None else 0.3)
         lit = clear if footage.signals is None else clear & ~footage.signals.blank

@@ -8,7 +8,11 @@ from vsum.shots import unmixed_frames
 from vsum.signals import HISTORY, Signals
 from vsum.timeline import mask
 
-CREDITS = ("closing credits of a film, a list of names", "a title card with text on a plain background")
+CREDITS = (
+    "closing credits of a film, a list of names",
+    "a title card with text on a plain background",
+    "a logo on a plain background",
+)
 PICTURES = (
     "a photo",
     "a scene from a film",
@@ -28,7 +32,7 @@ def per_frame(footage: Footage, values: Array) -> Array:
 def credits(footage: Footage) -> Array:
     """For each moment, how likely it is to be writing rather than a picture."""
     frames = footage.moments.frames
-    if (likeness := footage.likeness(frames, CREDITS + PICTURES)) is not None:
+    if (likeness := footage.recognize(frames, CREDITS + PICTURES)) is not None:
         lead = likeness[:, : len(CREDITS)].max(axis=1) - likeness[:, len(CREDITS) :].max(axis=1)
         return 1 / (1 + np.exp(-100 * (lead - 0.02)))
     if footage.signals is None:

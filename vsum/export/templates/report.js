@@ -31,7 +31,7 @@ function show(time) {
   const shot = lastAtOrBefore(data.shots, now);
   const scene = sceneButtons[lastAtOrBefore(data.scenes, now)];
   byId("playhead").style.left = `${(100 * now) / data.duration}%`;
-  byId("now").value = `${clock(now)} · shot ${shot + 1} of ${data.shots.length}`;
+  byId("now").value = `${clock(now + NUDGE)} · shot ${shot + 1} of ${data.shots.length}`;
   tracks.ariaValueNow = now.toFixed(3);
   tracks.ariaValueText = byId("now").value;
   if (scene && !scene.ariaCurrent) scene.parentNode.scrollTop = scene.offsetTop - scene.parentNode.clientHeight / 3;
