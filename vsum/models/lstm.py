@@ -125,7 +125,7 @@ class ShowAndTell(Network):
 class TextTrainedShowAndTell(ShowAndTell):
     """Learns from sentence features alone, and captions images that share their space.
 
-    Images and sentences lie in separate regions of that space. So an image is replaced by a
+    Images and sentences lie in separate regions of that space. So an image is averaged with a
     weighted mean of the stored training sentences that are nearest to it.
     """
 
@@ -164,5 +164,6 @@ class TextTrainedShowAndTell(ShowAndTell):
         )
 
     def encode_image(self, features: Tensor) -> Tensor:
-        likeness = nn.functional.normalize(features.float(), dim=-1) @ self.axes @ self.memory.T
-        return self.image(standard((likeness / self.temperature).softmax(dim=-1) @ self.memory))
+        code = nn.functional.normalize(features.float(), dim=-1) @ self.axes
+        recalled = (code @ self.memory.T / self.temperature).softmax(dim=-1) @ self.memory
+        return self.image(standard(standard(recalled) + standard(code)))
