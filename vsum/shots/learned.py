@@ -1,6 +1,6 @@
 """The default detector: a small temporal network over the scan's cues."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -14,15 +14,15 @@ from vsum.footage import Footage
 from vsum.parallel import thread_map
 from vsum.runtime import load_onnx
 from vsum.shots import make_shots
-from vsum.shots.keyframes import best_frame
+from vsum.shots.keyframes import CHANGED, best_frame
 from vsum.signals import Signals
 from vsum.spans import Shot, Transition, TransitionKind
 
 KINDS: tuple[TransitionKind, ...] = ("cut", "dissolve", "fade", "wipe")
 """The network's classes after 0, which is "inside a shot". A cut is marked on its later frame."""
-SURER = {"dissolve": 0.6, "fade": 0.6, "wipe": 0.86}
-"""How far from the threshold toward certainty a gradual transition must peak. Camera moves mimic
-them, wipes most, and real films have fewer than the generated ones. Chosen on the validation edits."""
+SURER = 0.6
+"""How far from the threshold toward certainty a gradual transition must peak, because camera moves
+mimic them. Chosen on the validation edits."""
 CONTEXT = 80
 WINDOW = 4096
 LONGEST_DIP = 2.0
@@ -44,7 +44,9 @@ class LearnedShots:
         signals, timeline = footage.signals, footage.timeline
         if signals is None:
             raise footage.needs_video()
-        found = find_transitions(self._classify(signals.cues), self.threshold)
+        probabilities = self._classify(signals.cues)
+        found = find_transitions(probabilities, self.threshold)
+        found = [t for t in found if t.kind == "cut" or _is_credible(t, probabilities, signals)]
         found = _join_dips(found, signals, round(LONGEST_DIP * timeline.rate))
         return make_shots(timeline, found, partial(best_frame, signals))
 
@@ -64,7 +66,7 @@ def find_transitions(probabilities: Array, threshold: float = 0.5) -> list[Trans
     found, taken = [], np.zeros(len(cut) + 1, bool)
     for start, end in runs(mixed > 0.6 * threshold):
         kind = KINDS[1 + int(probabilities[start:end, 2:].sum(axis=0).argmax())]
-        if mixed[start:end].max() > threshold + (1 - threshold) * SURER[kind]:
+        if mixed[start:end].max() > threshold + (1 - threshold) * SURER:
             sure = start + np.flatnonzero(mixed[start:end] > threshold)
             found.append(Transition(kind, int(sure[0]), int(sure[-1]) + 1))
             taken[start : end + 1] = True
@@ -77,6 +79,19 @@ def find_transitions(probabilities: Array, threshold: float = 0.5) -> list[Trans
     return sorted(found, key=lambda transition: transition.start_frame)
 
 
+def _is_credible(gradual: Transition, probabilities: Array, signals: Signals) -> bool:
+    """Unless the network is certain, the picture must end up changed, and in a wipe each part only once."""
+    start, end = gradual.start_frame, gradual.end_frame
+    if probabilities[start:end, 0].min() < 0.05:
+        return True
+    cells = signals.layout[max(start - 2, 0) : end + 3 : 2].astype(np.float32)
+    net, travelled = (
+        np.abs(cells[-1] - cells[0]).mean(),
+        np.abs(np.diff(cells, axis=0)).sum(axis=0).mean(),
+    )
+    return bool(net > CHANGED and (gradual.kind != "wipe" or net > 0.7 * travelled))
+
+
 def _join_dips(transitions: list[Transition], signals: Signals, longest: int) -> list[Transition]:
     """A fade out, a pause and a fade in are one transition. A video's own opening fade is none."""
     blank, joined = signals.blank, list[Transition]()
@@ -85,6 +100,8 @@ def _join_dips(transitions: list[Transition], signals: Signals, longest: int) ->
         return end - start <= longest and bool(blank[start:end].all())
 
     for this in transitions:
+        if this.kind == "dissolve" and blank[max(this.start_frame - 2, 0) : this.end_frame + 2].any():
+            this = replace(this, kind="fade")
         last = joined[-1] if joined else None
         if last and "fade" in (last.kind, this.kind) and dip(last.end_frame, this.start_frame):
             joined[-1] = Transition("fade", last.start_frame, this.end_frame)
