@@ -15,6 +15,13 @@ from vsum.shots.thresholds import ThresholdShots
 ALPHAS, THETAS = np.linspace(0, 1, 11).round(2), np.linspace(0.05, 0.85, 17).round(2)
 
 
+def best(f: dict[tuple[float, float], float], with_text: bool) -> tuple[float, float]:
+    """Of the settings that tie, the middle one."""
+    allowed = {key: score for key, score in f.items() if (key[0] > 0) == with_text}
+    tied = [key for key, score in allowed.items() if score == max(allowed.values())]
+    return tied[len(tied) // 2]
+
+
 def main() -> None:
     films, scores = SceneLabels(DATA / "films").films(), []
     for film in films:
@@ -32,9 +39,7 @@ def main() -> None:
         scores.append(f)
     rows = []
     for name, with_text in (("DeepSSS", True), ("DeepSSS without text (α = 0)", False)):
-        chosen = [
-            max((key for key in f if (key[0] > 0) == with_text), key=f.__getitem__) for f in scores[::-1]
-        ]
+        chosen = [best(f, with_text) for f in scores[::-1]]
         rows.append(
             [
                 name,
@@ -44,8 +49,15 @@ def main() -> None:
                 ),
             ]
         )
+        rows.append(
+            [
+                f"{name}, tuned on the film itself",
+                *(f"{f[k]:.3f}" for f, k in zip(scores, chosen[::-1], strict=True)),
+            ]
+        )
     for name, overrides in {
         "vsum": [],
+        "histograms alone": ["experiment=histogram"],
         "fades alone": ["experiment=fades"],
         "histograms and fades": ["experiment=hybrid"],
     }.items():

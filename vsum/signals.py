@@ -13,6 +13,7 @@ HISTORY = LAGS[-1]
 CUES = 64
 """The first columns of a row, which the shot detector reads. Changing them means retraining it."""
 _CONTRAST, _BRIGHTNESS, _CHANGE_16, _MEDIAN_BLOCK, _BUSY_BLOCK = 1, 0, 27, 45, 46
+_MISMATCH_1, _MEDIAN_BLOCK_1 = 4, 42
 _SHARPNESS, _BACKGROUND, _LAYOUT = CUES, CUES + 1, CUES + 2
 _WINDOW = np.outer(np.hanning(20)[1:-1], np.hanning(34)[1:-1]).astype(np.float32) ** 0.5
 
@@ -59,6 +60,14 @@ class Signals:
     def action(self) -> Array:
         """Change in the busiest parts over four frames, less half of the camera's share."""
         return self._column(_BUSY_BLOCK) ** 2 - self._column(_MEDIAN_BLOCK) ** 2 / 2
+
+    @property
+    def sudden(self) -> Array:
+        """Most of the picture changes, by far more than in the four frames before and after."""
+        change = self._column(_MEDIAN_BLOCK_1) ** 2
+        around = np.lib.stride_tricks.sliding_window_view(np.pad(change, 4), 4).max(axis=1)
+        calm = change > 3 * np.maximum(around[:-5], around[5:])
+        return calm & (change > 0.04) & (self._column(_MISMATCH_1) > 0.3)
 
     @cached_property
     def blank(self) -> Array:

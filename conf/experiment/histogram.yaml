@@ -6,4 +6,4 @@ defaults:
 
 scenes:
   alpha: 0
-  theta: 0.5
+  theta: 0.6

@@ -1,4 +1,5 @@
 _target_: vsum.scenes.deepsss.DeepSSS
-alpha: 0.5
-theta: 0.3
+# α and θ were chosen on Big Buck Bunny, by benchmarks/deepsss.py.
+alpha: 0.8
+theta: 0.15
 min_shots: 8

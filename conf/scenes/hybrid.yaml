@@ -2,5 +2,5 @@ _target_: vsum.scenes.deepsss.AnyOf
 methods:
   - _target_: vsum.scenes.deepsss.DeepSSS
     alpha: 0
-    theta: 0.5
+    theta: 0.6
   - _target_: vsum.scenes.deepsss.AtFades

@@ -19,9 +19,9 @@ TAGGER = "en_core_web_sm"
 
 @dataclass(frozen=True)
 class DeepSSS:
-    alpha: float = 0.5
+    alpha: float = 0.8
     """The weight of the captions against the colours."""
-    theta: float = 0.3
+    theta: float = 0.15
     min_shots: int = 8
 
     def __post_init__(self) -> None:

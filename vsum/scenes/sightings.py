@@ -36,7 +36,7 @@ class Sighting:
     @property
     def in_doubt(self) -> bool:
         """With many subjects about as likely, the best is mostly wrong, and the place says more."""
-        return np.count_nonzero(self.shortfalls[_IS_SUBJECT] < LIKELY) > 6
+        return int(np.sum(self.shortfalls[_IS_SUBJECT] < LIKELY)) > 6
 
     def bears_out(self, caption: str) -> bool:
         """Whether the caption names the main subject, and nothing that is not there."""

@@ -45,6 +45,8 @@ class LearnedShots:
         if signals is None:
             raise footage.needs_video()
         probabilities = self._classify(signals.cues)
+        # Graphics that stay on screen through a cut make the network unsure of it.
+        probabilities[signals.sudden, 1] **= 0.25
         found = find_transitions(probabilities, self.threshold)
         found = [t for t in found if t.kind == "cut" or _is_credible(t, probabilities, signals)]
         found = _join_dips(found, signals, round(LONGEST_DIP * timeline.rate))

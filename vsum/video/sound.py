@@ -1,5 +1,6 @@
 """The sound under a list of clips, sample-exact and with no clicks at the joins."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -48,7 +49,7 @@ def _blocks(
     video: Video, index: Index, clips: Sequence[tuple[float, float]]
 ) -> Iterator[tuple[int, Array]]:
     """Decoded sound near the clips, with each block's first sample counted from the first frame."""
-    starts, ends = np.array(clips).T
+    starts, ends = np.array(clips).T.tolist()
     with video.demux() as (container, picture):
         tracks = [track for track in container.streams.audio if track.codec_context is not None]
         track = max(tracks, key=lambda track: bool(track.disposition & Disposition.default))
@@ -56,14 +57,14 @@ def _blocks(
             with suppress(av.FFmpegError):
                 container.seek(int((index.origin + starts[0] - 5) / index.tick), stream=picture)
         resampler, kind, cursor = av.AudioResampler(), None, None
-        shift, time = -index.origin, -np.inf
+        shift, time, tick = -index.origin, -np.inf, float(track.time_base or 1)
         for packet in packets(container, track):
             if packet.pts is not None:
-                stamped = float(packet.pts * packet.time_base) + shift
+                stamped = packet.pts * tick + shift
                 if stamped < time - 1:  # joined recordings restart their clock
-                    shift += time + float((packet.duration or 0) * packet.time_base) - stamped
-                time = float(packet.pts * packet.time_base) + shift
-            upcoming = np.searchsorted(ends, time - LEAD_IN)
+                    shift += time + (packet.duration or 0) * tick - stamped
+                time = packet.pts * tick + shift
+            upcoming = bisect_left(ends, time - LEAD_IN)
             if upcoming == len(ends):
                 return
             if time < starts[upcoming] - LEAD_IN:
