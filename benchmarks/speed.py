@@ -19,7 +19,8 @@ def quickest(*command: object) -> float:
 
 
 def main() -> None:
-    measure(*script("infer", DATA / "awkward/cover_art.webm"))  # downloads and converts, once
+    for precision in ("auto", "fp32"):  # downloads and converts, once
+        measure(*script("infer", DATA / "awkward/cover_art.webm", f"compute.precision={precision}"))
     rows = []
     for video in (BUNNY, TEARS):
         peer = quickest(program("scenedetect"), "-i", video, "detect-adaptive")

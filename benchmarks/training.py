@@ -78,12 +78,12 @@ def rates(module: Any, data: Any, out: Path) -> list[float]:
     """Samples a second with vsum and in a bare loop, and the memory of all processes together."""
     times, memory, step = [], [], module.training_step
 
-    def timed_step(batch: Any, number: int) -> Any:
-        if number == WARM_UP - 1:
+    def timed_step(batch: Any, batch_idx: int) -> Any:
+        if batch_idx == WARM_UP - 1:
             processes = [psutil.Process(), *psutil.Process().children()]
             memory.append(sum(process.memory_full_info().pss for process in processes) / 1e6)
         times.append(time.perf_counter())
-        return step(batch, number)
+        return step(batch, batch_idx)
 
     module.training_step = timed_step
     train(
