@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,20 +23,29 @@ class Cost:
     megabytes: float
 
 
+# A process inherits its parent's peak memory, so a small one stands in between.
+_WATCH = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def measure(*command: object, cache: Path | None = None) -> Cost:
     """One whole process, on a cold feature cache unless it is given one."""
-    with tempfile.TemporaryDirectory() as cold, tempfile.TemporaryFile() as printed:
-        environment = os.environ | {"VSUM_CACHE": str(cache or cold)}
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), env=environment, cwd=cold, stdout=printed, stderr=printed
+    with tempfile.TemporaryDirectory() as cold:
+        done = subprocess.run(
+            [sys.executable, "-c", _WATCH, *map(str, command)],
+            env=os.environ | {"VSUM_CACHE": str(cache or cold)},
+            cwd=cold,
+            capture_output=True,
+            text=True,
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        if status:
-            printed.seek(0)
-            raise RuntimeError(f"{command} failed:\n{printed.read().decode()}")
-    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+    if done.returncode:
+        raise RuntimeError(f"{command} failed:\n{done.stderr}")
+    seconds, peak = map(float, done.stdout.split())
+    return Cost(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3))
 
 
 def script(name: str, *arguments: object) -> list[str]:

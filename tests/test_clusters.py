@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -165,3 +166,24 @@ def test_wandb_offline(toys, joint, captioner, tmp_path, monkeypatch):
         and "captions" in media("b")
         and "summary" in media("c")
     )
+
+
+def test_a_moved_run_keeps_its_best_model_and_refuses_other_data(toys, tmp_path):
+    clips = shutil.copytree(toys.clips[1].partition("=")[2], tmp_path / "clips")
+    train = ["train", "dataset=clips", f"dataset.root={clips}", *SMALL, "embedding.optimizer.lr=0"]
+    run(*train, "trainer.max_epochs=1", f"out={tmp_path / 'a'}")
+    moved = (tmp_path / "a").rename(tmp_path / "b")
+    run(*train, "trainer.max_epochs=2", f"out={moved}")
+    assert [torch.load(moved / f"{name}.ckpt")["epoch"] for name in ("best", "last")] == [0, 1]
+
+    with (clips / "captions.csv").open("a") as captions:
+        captions.write("train0.mp4,another caption,train\n")
+    assert "other data" in refusal(*train, "trainer.max_epochs=3", f"out={moved}")
+
+
+def test_a_bad_clip_under_ddp_gets_one_line(tmp_path):
+    (tmp_path / "captions.csv").write_text("file,caption\nbad.mp4,nothing\n")
+    (tmp_path / "bad.mp4").touch()
+    command = script("train", "dataset=clips", f"dataset.root={tmp_path}", *SMALL, *TWO_RANKS)
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.stderr.endswith("bad.mp4: the file is empty\n") and "Traceback" not in done.stderr

@@ -78,6 +78,8 @@ def test_any_timm_model_by_name():
         (["infer", "FILM", "query=a dog", *LIGHT], "text side"),
         (["infer", "FILM", "checkpoint=none.ckpt"], "no such checkpoint"),
         (["train", "trainer.max_epoch=1"], "did you mean trainer.max_epochs?"),
+        (["infer", "FILM", "logger.offline=true"], "needs logger=wandb"),
+        (["infer", "FILM", "task=shots", f"shots.weights={__file__}"], "not an ONNX model"),
         (["train", "model=captioner", "dataset=summe"], "cannot be trained on"),
         (["evaluate", "dataset=sume"], "did you mean summe?"),
     ],
@@ -236,3 +238,29 @@ def test_the_wheel_works_outside_the_checkout(toys, tmp_path):
     installed = {"env": os.environ | {"PYTHONPATH": str(site)}, "cwd": tmp_path, "check": True}
     subprocess.run([site / "bin/vsum", "infer", toys.film, *LIGHT], **installed)
     assert (tmp_path / "outputs/shapes/report.html").exists()
+
+
+def test_a_rerun_loses_nothing_and_leaves_nothing_stale(toys, tmp_path):
+    infer, folder = ["infer", toys.film, *LIGHT, f"out={tmp_path}"], tmp_path / "shapes"
+    run(*infer, "export=chapters,keyframes")
+    first, chapters = vsum.Analysis.load(folder / "analysis.json"), (folder / "chapters.vtt").read_text()
+    run(*infer, "task=shots")
+    assert vsum.Analysis.load(folder / "analysis.json") == first and not (folder / "outdated").exists()
+
+    run(*infer, "scenes.count=2", "summary.seconds=3", "render=false")
+    moved = sorted(path.name for path in (folder / "outdated").iterdir())
+    assert moved == ["chapters.txt", "chapters.vtt", "summary.mp4"] and (folder / "keyframes").exists()
+    assert (folder / "outdated/chapters.vtt").read_text() == chapters
+
+
+def test_near_namesakes_and_a_folder_with_no_videos(toys, tmp_path):
+    (tmp_path / "photos").mkdir()
+    videos = [shutil.copy(toys.film, tmp_path / name) for name in ("Wait.mp4", "Wait....mp4")]
+    run("infer", *videos, tmp_path / "photos", "task=shots", f"out={tmp_path / 'out'}")
+    assert len(list(tmp_path.glob("out/*/analysis.json"))) == 2
+
+
+def test_labels_with_one_name_are_refused(toys, tmp_path):
+    for season in "12":
+        shutil.copytree(toys.film.parent, tmp_path / season)
+    assert "have one name" in refusal("evaluate", "dataset=shots", f"dataset.root={tmp_path}")

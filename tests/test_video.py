@@ -255,3 +255,16 @@ def test_hdr_keeps_its_grey_and_its_highlights(transfer, grey, white, tmp_path):
         card, paper, highlight = picture[16, 16::32].astype(int)
         assert np.abs(card - 104).max() < 6 and 185 < paper.min() < highlight.min() - 15 < 235
     assert probe(summary)["streams"][0]["color_transfer"] == "bt709"
+
+
+@pytest.mark.parametrize("name", ["hurt.mkv", "hurt.ts"])
+def test_packets_that_the_container_lost_are_recorded(name, tmp_path):
+    path = make(tmp_path / name, "-c:v libx264 -crf 5", range(600))
+    content = bytearray(path.read_bytes())
+    start, size = len(content) // 2, len(content) // 10
+    content[start : start + size] = bytes(size)
+    path.write_bytes(content)
+    analysis = Pipeline()(path, "shots")
+    assert analysis.video.duration == pytest.approx(30) and analysis.video.frames < 600
+    assert sum(span.duration for span in analysis.damaged) > 2
+    assert all(13 < span.start < 21 for span in analysis.damaged)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from vsum.arrays import Array
+from vsum.errors import VsumError
 
 # ONNX Runtime's builds report usage over the network unless this is set before their import.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -19,6 +20,9 @@ def load_onnx(path: Path) -> Network:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    try:
+        session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime has no common base for its errors
+        raise VsumError(f"{path}: not an ONNX model, or a damaged one") from error
     name = session.get_inputs()[0].name
     return lambda inputs: session.run(None, {name: inputs})[0]

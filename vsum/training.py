@@ -11,9 +11,12 @@ from pytorch_lightning.callbacks import Callback, ModelCheckpoint, TQDMProgressB
 from pytorch_lightning.loggers import Logger
 from pytorch_lightning.plugins.environments import SLURMEnvironment
 from pytorch_lightning.plugins.io import TorchCheckpointIO
+from torch.multiprocessing.spawn import ProcessRaisedException
 
 from vsum.data.loading import IndexedData
+from vsum.errors import VsumError, first_line, require
 from vsum.files import atomic
+from vsum.models.checkpoint import read_checkpoint
 from vsum.models.module import Module
 from vsum.progress import draws_bars, is_shown, notice, quiet_libraries, set_shown
 
@@ -29,6 +32,18 @@ class WholeCheckpoints(TorchCheckpointIO):
                 torch.save(checkpoint, file)
             except RuntimeError as error:  # how torch reports a full disk
                 raise OSError("the disk may be full") from error
+
+
+class MovableCheckpoint(ModelCheckpoint):
+    """Lightning forgets the best score once the folder has moved, and then overwrites the best model."""
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        def here(path: str) -> str:
+            return path and str(Path(self.dirpath or "", Path(path).name))
+
+        moved = {key: here(value) for key, value in state.items() if key.endswith("model_path")}
+        scores = {here(path): score for path, score in state["best_k_models"].items()}
+        super().load_state_dict(state | moved | {"dirpath": self.dirpath, "best_k_models": scores})
 
 
 class EachEpoch(Callback):
@@ -72,27 +87,40 @@ def train(
         "enable_version_counter": False,
         "save_on_train_epoch_end": True,
     }
-    best = ModelCheckpoint(filename="best", monitor=module.monitor, mode="max", **where)
+    best = MovableCheckpoint(filename="best", monitor=module.monitor, mode="max", **where)
     callbacks = [
         EachEpoch(seed),
         *([best] if validates else []),
-        ModelCheckpoint(filename="last", **where),
+        MovableCheckpoint(filename="last", **where),
     ]
     if not validates:
         arguments["limit_val_batches"] = 0
     if arguments.setdefault("enable_progress_bar", draws_bars()):
         callbacks.append(TQDMProgressBar(refresh_rate=10))
-    trainer = pl.Trainer(
-        default_root_dir=out,
-        callbacks=callbacks,
-        logger=logger or False,
-        plugins=[WholeCheckpoints()],
-        **arguments,
-    )
+    try:
+        trainer = pl.Trainer(
+            default_root_dir=out,
+            callbacks=callbacks,
+            logger=logger or False,
+            plugins=[WholeCheckpoints()],
+            **arguments,
+        )
+    except (TypeError, ValueError) as error:
+        raise VsumError(f"impossible trainer settings: {first_line(error)}") from error
     last, chosen = out / "last.ckpt", out / "best.ckpt"
     if last.exists():
+        same = read_checkpoint(last).card.get("data") == data.fingerprint
+        require(same, f"{out} holds a run on other data; choose another out=")
         notice(f"Going on from {last}")
-    trainer.fit(module, datamodule=data, ckpt_path=last if last.exists() else None, weights_only=True)
+    try:
+        trainer.fit(
+            module, datamodule=data, ckpt_path=last if last.exists() else None, weights_only=True
+        )
+    except ProcessRaisedException as error:  # a spawned rank's error arrives as its traceback
+        _, ours, message = str(error).rpartition("vsum.errors.VsumError: ")
+        if not ours:
+            raise
+        raise VsumError(message.strip()) from error
     if trainer.is_global_zero and last.exists():
         if not validates or not chosen.exists():
             with atomic(chosen) as scratch:

@@ -58,7 +58,7 @@ def run(job: Job) -> None:
                     [
                         video.name,
                         *_figures(outcome.analysis),
-                        f"{folder}{' (already done)' * outcome.skipped}",
+                        f"{outcome.folder}{' (already done)' * outcome.skipped}",
                     ]
                 )
                 log_files(logger, [path for path in outcome.files if path.name == "summary.mp4"])
@@ -67,7 +67,7 @@ def run(job: Job) -> None:
     if query:
         _print_matches(query, analyses)
     if len(share) == 1 and "report" in exports:
-        print(f"\nOpen {share[0][1] / 'report.html'}")
+        print(f"\nOpen {outcome.folder / 'report.html'}")
     if failures:
         sys.stdout.flush()
         raise VsumError(f"{failures} of {len(share)} videos failed")

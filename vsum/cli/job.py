@@ -101,6 +101,8 @@ class Job:
     def logger(self, run_id: str | None = None) -> Iterator[Any]:
         if not self.settings.get("logger"):
             yield None
+        elif "_target_" not in self["logger"]:
+            raise VsumError(f"logger.{next(iter(self['logger']))} needs logger=wandb")
         elif "wandb" not in self["logger"]["_target_"].lower():
             yield self.build("logger", save_dir=str(self.out))
         else:

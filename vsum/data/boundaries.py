@@ -43,7 +43,10 @@ class ShotLabels:
             folder.by_stem(VIDEO_SUFFIXES),
             *map(folder.ending, ("_features.npy", "_shots.txt", "_scenes.txt")),
         ]
-        films = [Film(name, *(kind.get(name) for kind in kinds)) for name in folder.ending(self.labels)]
+        kinds = [{name.casefold(): path for name, path in kind.items()} for kind in kinds]
+        films = [
+            Film(n, *(kind.get(n.casefold()) for kind in kinds)) for n in folder.ending(self.labels)
+        ]
         films = [film for film in films if self.only is None or film.name == str(self.only)]
         if not films:
             raise folder.lacks(f"{self.only or 'NAME'}{self.labels}")

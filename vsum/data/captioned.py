@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from vsum.data.corpus import Corpus, Split
 from vsum.data.loading import Batch, IndexedData
 from vsum.encoders.features import Extractor
 from vsum.errors import require
+from vsum.files import digest
 from vsum.models.vocabulary import Vocabulary
 from vsum.progress import notice
 
@@ -46,6 +47,12 @@ class CaptionedData(IndexedData):
     @property
     def validates(self) -> bool:
         return len(self.splits["val"].items) > 1
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(
+            [(item.name, item.captions) for split in self.splits.values() for item in split.items]
+        )
 
     def setup(self, stage: str) -> None:
         # Here rather than in prepare_data, so that every rank takes a share of the extraction.

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from vsum.errors import VsumError
+from vsum.errors import VsumError, require
 
 IMAGE_SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"})
 
@@ -45,7 +45,14 @@ class Folder:
 
     def ending(self, ending: str) -> dict[str, Path]:
         """The files called NAME + `ending`, by NAME."""
-        return {p.name[: -len(ending)]: p for p in self.files if p.name.lower().endswith(ending)}
+        found: dict[str, Path] = {}
+        for path in (path for path in self.files if path.name.lower().endswith(ending)):
+            first = found.setdefault(path.name[: -len(ending)], path)
+            require(
+                first == path,
+                f"{first} and {path} have one name; rename one, or use a subfolder as root",
+            )
+        return found
 
     def lacks(self, what: str) -> VsumError:
         return VsumError(

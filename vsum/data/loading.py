@@ -24,6 +24,11 @@ class IndexedData(LightningDataModule):
     def validates(self) -> bool:
         return True
 
+    @property
+    def fingerprint(self) -> str | None:
+        """Of the items and their labels, so that a run never goes on with other ones."""
+        return None
+
     def network_arguments(self) -> dict[str, Any]:
         """What only the data can tell the network, such as the size of its input."""
         return {}

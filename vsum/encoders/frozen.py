@@ -12,10 +12,10 @@ from filelock import FileLock
 from tokenizers import Tokenizer
 
 from vsum.arrays import Array
-from vsum.encoders.hub import fetch, revision
+from vsum.encoders.hub import fetch, has_text_side, revision
 from vsum.encoders.specs import SIGLIP, Backbone, Compute
 from vsum.errors import VsumError, require
-from vsum.files import digest, input_fingerprint, models_dir, read_json
+from vsum.files import digest, input_fingerprint, models_dir
 from vsum.parallel import batched, thread_map
 from vsum.progress import notice
 from vsum.runtime import Network, load_onnx
@@ -78,8 +78,9 @@ class TextEncoder(_Encoder):
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.enable_truncation(MAX_TOKENS)
         tokenizer.no_padding()
-        if read_json(folder / "config.json").get("model_type") == "siglip":
-            tokenizer.enable_padding(length=MAX_TOKENS, pad_id=1)  # it reads out the last pad
+        if has_text_side(self.model):  # SigLIP reads out the last pad, whose token differs in SigLIP 2
+            pad = tokenizer.token_to_id("<pad>") if tokenizer.token_to_id("<eos>") is not None else 1
+            tokenizer.enable_padding(length=MAX_TOKENS, pad_id=pad)
         return tokenizer
 
     def __call__(self, sentences: Iterable[str]) -> Array:

@@ -47,4 +47,5 @@ def revision(model: str) -> str:
 
 
 def has_text_side(model: str) -> bool:
-    return "text_config" in read_json(fetch(model) / "config.json")
+    """Other two-tower models, such as CLIP, serve as image encoders only."""
+    return bool(read_json(fetch(model) / "config.json").get("model_type") == "siglip")

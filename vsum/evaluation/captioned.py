@@ -1,5 +1,6 @@
 """Retrieval of clips by their captions, and captions against people's."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -97,9 +98,15 @@ def evaluate_captions(
 def _unseen(corpus: Corpus, split_name: str, model: Checkpoint | None) -> Split:
     """Refuses a test split that the model was trained on, as happens between MSR-VTT's two splits."""
     split = corpus.split(split_name)
-    if model and split_name == "test":
-        seen = {item.name for item in split.items} & set(model.card.get("trained_on", ()))
+    if model and "train" not in split_name and "test" in split_name:
+        seen = {_identity(item.name) for item in split.items}
+        seen &= set(map(_identity, model.card.get("trained_on", ())))
         require(
             not seen, f"{model.path}: was trained on {len(seen)} of these {len(split.items)} test items"
         )
     return split
+
+
+def _identity(name: str) -> str:
+    """COCO's 2014 and 2017 releases split the same images differently, under other file names."""
+    return re.sub(r"^COCO_\w+?2014_", "", name)

@@ -69,6 +69,20 @@ def check_names(names: Iterable[str], has_scenes: bool) -> list[str]:
     ]
 
 
+def depends_on(name: str, to: Destination) -> object:
+    """What an export is made from, besides the video."""
+    analysis = to.analysis
+    if name == "summary":
+        return analysis.summary
+    if name in NEED_SCENES:
+        return analysis.scenes
+    if name in ("keyframes", "contact_sheet", "shot_clips"):
+        return analysis.shots
+    if name == "report":
+        return analysis, analysis.importance, analysis.semantic_map, to.with_summary
+    return analysis.shots, analysis.scenes, name != "csv" and analysis.summary
+
+
 def write(name: str, to: Destination) -> list[Path]:
     paths: list[Path] = getattr(import_module(f"vsum.export.{EXPORTS[name]}"), f"write_{name}")(to)
     return paths

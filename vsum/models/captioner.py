@@ -35,8 +35,7 @@ class Captioner(Module):
 
     def export(self, checkpoint: Path) -> Path:
         stored = read_checkpoint(checkpoint)
-        card = {key: value for key, value in stored.card.items() if key != "trained_on"}
         weights = {name: tensor.half().contiguous() for name, tensor in stored.state().items()}
         return write_bytes(
-            checkpoint.with_name("captioner.safetensors"), save(weights, {CARD: json.dumps(card)})
+            checkpoint.with_name("captioner.safetensors"), save(weights, {CARD: json.dumps(stored.card)})
         )

@@ -10,6 +10,7 @@ from pytorch_lightning.utilities.types import OptimizerLRScheduler
 from torch import Tensor, distributed
 
 from vsum.data.loading import Batch
+from vsum.errors import VsumError, first_line
 from vsum.models.checkpoint import CARD, FORMAT
 
 
@@ -46,7 +47,10 @@ class Module(LightningModule):
         return [{"params": list(self.network.parameters())}]
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
-        optimizer = self.make_optimizer(self.parameter_groups())
+        try:
+            optimizer = self.make_optimizer(self.parameter_groups())
+        except (TypeError, ValueError) as error:
+            raise VsumError(f"impossible optimizer settings: {first_line(error)}") from error
         return [optimizer], [torch.optim.lr_scheduler.ExponentialLR(optimizer, self.decay)]
 
     def loss(self, batch: Batch) -> Tensor:
@@ -94,5 +98,6 @@ class Module(LightningModule):
             "network": f"{network.__module__}.{network.__name__}",
             "settings": self.network.settings,
             "finetuned": hasattr(self, "backbone"),
+            "data": self.data.fingerprint,
             **self.data.describe(),
         }

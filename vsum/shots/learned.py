@@ -82,7 +82,7 @@ def find_transitions(probabilities: Array, threshold: float = 0.5) -> list[Trans
 
 
 def _is_credible(gradual: Transition, probabilities: Array, signals: Signals) -> bool:
-    """Unless the network is certain, the picture must end up changed, and in a wipe each part only once."""
+    """Unless the network is sure, the picture must end up changed, and in a wipe each part only once."""
     start, end = gradual.start_frame, gradual.end_frame
     if probabilities[start:end, 0].min() < 0.05:
         return True

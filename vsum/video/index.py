@@ -44,6 +44,14 @@ class Index:
         times = np.sort((self.stamps - self.stamps[0]) * self.tick + np.cumsum([0, *restarts]))
         return Timeline(np.append(times, times[-1] + self.last_seconds) - times[0])
 
+    @property
+    def gaps(self) -> Array:
+        """The frames of a steady stream that stay on screen for long, because later ones were lost."""
+        steps = np.diff(self.timeline.times)
+        usual = np.median(steps)
+        steady = np.mean(np.abs(steps - usual) < 0.2 * usual) > 0.98
+        return np.flatnonzero(steady & (steps > max(0.25, 4 * usual)))
+
 
 def make_index(video: Video, rows: Array) -> Index:
     """`rows` holds each frame's stamp, duration, and whether it is a keyframe."""

@@ -92,7 +92,7 @@ def _measure(
             name: np.frombuffer(rows, kind)
             for (name, kind), rows in zip(kinds.items(), measured, strict=True)
         },
-        np.union1d(np.flatnonzero(table[:, 3]), before_failures).astype(np.int64),
+        np.unique([*np.flatnonzero(table[:, 3]), *before_failures, *index.gaps]).astype(np.int64),
     )
 
 
