@@ -1,8 +1,11 @@
 """Every kind of file gives the frames it claims, upright, in colour and in step with its sound."""
 
 import json
+import os
 import shutil
 import socket
+import subprocess
+import sys
 
 import av
 import numpy as np
@@ -268,3 +271,31 @@ def test_packets_that_the_container_lost_are_recorded(name, tmp_path):
     assert analysis.video.duration == pytest.approx(30) and analysis.video.frames < 600
     assert sum(span.duration for span in analysis.damaged) > 2
     assert all(13 < span.start < 21 for span in analysis.damaged)
+
+
+@pytest.mark.parametrize(
+    ("source", "frames", "limit"),
+    [("s=8704x8192", 1, "8192×8192"), ("s=32x32:r=1/3600", 30, "24 hours")],
+)
+def test_a_video_past_a_limit_is_refused_under_a_cap_on_memory_and_time(source, frames, limit, tmp_path):
+    ffmpeg(
+        "-f",
+        "lavfi",
+        "-i",
+        f"color={source}",
+        "-frames:v",
+        frames,
+        "-preset",
+        "ultrafast",
+        tmp_path / "a.mkv",
+    )
+    capped = "import resource as r, vsum.cli as c; r.setrlimit(r.RLIMIT_DATA, (2**30, 2**30)); c.main()"
+    done = subprocess.run(
+        [sys.executable, "-c", capped, "infer", "a.mkv"],
+        cwd=tmp_path,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert done.returncode == 1 and done.stderr.count("\n") == 1 and limit in done.stderr
