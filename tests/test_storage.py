@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 from time import sleep
 
@@ -92,19 +93,20 @@ with vsum.files.atomic(pathlib.Path({str(tmp_path / "a")!r})) as scratch:
     assert (tmp_path / "a").read_text() == "old"
 
 
-@pytest.fixture
-def fill_disk():
-    """From then on, no file can grow past 12 kB."""
-    before, handler = (
-        resource.getrlimit(resource.RLIMIT_FSIZE),
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN),
-    )
-    yield lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, before[1]))
-    resource.setrlimit(resource.RLIMIT_FSIZE, before)
-    signal.signal(signal.SIGXFSZ, handler)
+@contextmanager
+def full_disk():
+    """No file can grow past 12 kB. Not a fixture, whose limit would also hit pytest's own log."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+        signal.signal(signal.SIGXFSZ, handler)
 
 
-def test_a_full_disk_keeps_the_summary_and_the_checkpoint(toys, tmp_path, fill_disk):
+def test_a_full_disk_keeps_the_summary_and_the_checkpoint(toys, tmp_path):
     infer, train = (
         ["infer", toys.film, *LIGHT, f"out={tmp_path}"],
         ["train", *toys.clips, *SMALL, f"out={tmp_path}"],
@@ -114,9 +116,9 @@ def test_a_full_disk_keeps_the_summary_and_the_checkpoint(toys, tmp_path, fill_d
     before = {
         path: path.read_bytes() for path in (tmp_path / "shapes/summary.mp4", tmp_path / "last.ckpt")
     }
-    fill_disk()
-    assert "summary.mp4: could not be written" in refusal(*infer, "summary.ratio=0.5")
-    assert ".ckpt: could not be written" in refusal(*train, "trainer.max_epochs=2")
+    with full_disk():
+        assert "summary.mp4: could not be written" in refusal(*infer, "summary.ratio=0.5")
+        assert ".ckpt: could not be written" in refusal(*train, "trainer.max_epochs=2")
     assert all(path.read_bytes() == content for path, content in before.items())
     assert not list(tmp_path.rglob("*.partial"))
 
