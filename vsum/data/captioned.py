@@ -142,7 +142,9 @@ class PixelClipData(ClipData):
 
 
 def _decode(extractor: Extractor, split: Split, items: Any) -> Tensor:
-    return torch.from_numpy(np.stack([extractor.read_clip(split.items[item].path) for item in items]))
+    size = extractor.backbone.size * 8 // 7  # room for the crop, which the device resizes
+    clips = [extractor.reader(split.items[item].path, extractor.sampling, size) for item in items]
+    return torch.from_numpy(np.stack(clips))
 
 
 class CaptionData(CaptionedData):
