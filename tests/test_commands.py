@@ -200,9 +200,12 @@ def test_the_defaults_find_scenes_titles_and_a_query_in_silence(toys, capfd):
 
 @pytest.mark.parametrize("experiment", ["paper", "histogram", "fades", "hybrid"])
 def test_deepsss_and_its_baselines_run(experiment, toys, captioner, tmp_path):
-    run("evaluate", *toys.films, f"experiment={experiment}", f"captioner={captioner}", f"out={tmp_path}")
+    # Colour leads, because the toy captioner's words differ from machine to machine.
+    settings = [f"experiment={experiment}", f"captioner={captioner}"]
+    settings += ["scenes.alpha=0.1", "scenes.theta=0.6"] if experiment == "paper" else []
+    run("evaluate", *toys.films, *settings, f"out={tmp_path}")
     starts = json.loads((tmp_path / "predictions.json").read_text())["shapes"]
-    assert starts in ([[0]] if experiment == "fades" else [[0, 8], [0, 12]])  # at a change of place
+    assert starts == ([0] if experiment == "fades" else [0, 8])
 
 
 def test_the_papers_summary_and_figures(shared, joint, tmp_path):

@@ -173,6 +173,11 @@ BAD = {
         lambda path: make(path, "-map 1 -map 0 -c:v mjpeg -pix_fmt yuvj420p", [0], inputs=TONE),
         "audio only",
     ),
+    "days.mkv": (lambda path: make(path, frames=range(30), rate="1/3600"), "24 hours"),
+    "huge.y4m": (
+        lambda path: path.write_bytes(b"YUV4MPEG2 W16000 H16000 F25:1 C420\nFRAME\n" + bytes(99)),
+        "8192",
+    ),
 }
 
 
