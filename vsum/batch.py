@@ -10,7 +10,7 @@ from vsum.analysis import Analysis
 from vsum.data.folders import walk
 from vsum.encoders.hub import revision
 from vsum.errors import require
-from vsum.export import Destination, depends_on, write
+from vsum.export import EXPORTS, Destination, depends_on, write
 from vsum.files import digest, input_fingerprint
 from vsum.ledger import LEDGER, Ledger, owner_of
 from vsum.pipeline import Pipeline
@@ -96,14 +96,14 @@ class Request:
             return digest(__version__, to.analysis.video.fingerprint, depends_on(name, to))
 
         # A report that is already there is cheap to keep true.
-        wanted = [name for name in self.exports if name != "report"]
-        wanted += ["report"] * ("report" in (*self.exports, *ledger.made))
+        wanted = {*self.exports, *ledger.made.keys() & {"report"}}
         for name in set(ledger.made) - {"analysis", *wanted}:
             if not ledger.is_done(name, source(name)):
                 ledger.set_aside(name)
         wrote = False
-        for name in wanted:
-            to = replace(to, with_summary=bool(ledger.files("summary")))
+        for name in (name for name in EXPORTS if name in wanted):
+            if name == "report":  # only here, because a copy opens the video again
+                to = replace(to, with_summary=bool(ledger.files("summary")))
             if not ledger.is_done(name, source(name)):
                 ledger.begin(name)
                 ledger.finish(name, source(name), write(name, to))

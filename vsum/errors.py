@@ -1,6 +1,7 @@
 """The errors that a user can act on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -22,3 +23,12 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
 
 def first_line(error: BaseException) -> str:
     return next(iter(str(error).strip().splitlines()), type(error).__name__)
+
+
+@contextmanager
+def checking_settings(name: str) -> Iterator[None]:
+    """Around a constructor that takes a user's settings: its complaint becomes one line."""
+    try:
+        yield
+    except (TypeError, ValueError, ImportError) as error:
+        raise VsumError(f"impossible {name} settings: {first_line(error)}") from error

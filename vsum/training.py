@@ -14,7 +14,7 @@ from pytorch_lightning.plugins.io import TorchCheckpointIO
 from torch.multiprocessing.spawn import ProcessRaisedException
 
 from vsum.data.loading import IndexedData
-from vsum.errors import VsumError, first_line, require
+from vsum.errors import VsumError, checking_settings, require
 from vsum.files import atomic
 from vsum.models.checkpoint import read_checkpoint
 from vsum.models.module import Module
@@ -97,7 +97,7 @@ def train(
         arguments["limit_val_batches"] = 0
     if arguments.setdefault("enable_progress_bar", draws_bars()):
         callbacks.append(TQDMProgressBar(refresh_rate=10))
-    try:
+    with checking_settings("trainer"):
         trainer = pl.Trainer(
             default_root_dir=out,
             callbacks=callbacks,
@@ -105,8 +105,6 @@ def train(
             plugins=[WholeCheckpoints()],
             **arguments,
         )
-    except (TypeError, ValueError) as error:
-        raise VsumError(f"impossible trainer settings: {first_line(error)}") from error
     last, chosen = out / "last.ckpt", out / "best.ckpt"
     if last.exists():
         same = read_checkpoint(last).card.get("data") == data.fingerprint

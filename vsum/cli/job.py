@@ -16,7 +16,7 @@ from hydra.types import RunMode
 from hydra.utils import get_object
 from omegaconf import DictConfig, OmegaConf
 
-from vsum.errors import VsumError, first_line
+from vsum.errors import VsumError, checking_settings, first_line
 from vsum.files import digest, read_json, write_json
 
 PATHS = ("root", "weights")
@@ -58,10 +58,8 @@ class Job:
         node = self.settings
         for part in key.split("."):
             node = node[part]
-        try:
+        with checking_settings(key):
             return _build(node | extra)
-        except (TypeError, ValueError, ImportError) as error:
-            raise VsumError(f"impossible {key} settings: {first_line(error)}") from error
 
     def dataset(self) -> Any:
         """The reader of the data set's files."""

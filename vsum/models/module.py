@@ -10,7 +10,7 @@ from pytorch_lightning.utilities.types import OptimizerLRScheduler
 from torch import Tensor, distributed
 
 from vsum.data.loading import Batch
-from vsum.errors import VsumError, first_line
+from vsum.errors import checking_settings
 from vsum.models.checkpoint import CARD, FORMAT
 
 
@@ -47,10 +47,8 @@ class Module(LightningModule):
         return [{"params": list(self.network.parameters())}]
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
-        try:
+        with checking_settings("optimizer"):
             optimizer = self.make_optimizer(self.parameter_groups())
-        except (TypeError, ValueError) as error:
-            raise VsumError(f"impossible optimizer settings: {first_line(error)}") from error
         return [optimizer], [torch.optim.lr_scheduler.ExponentialLR(optimizer, self.decay)]
 
     def loss(self, batch: Batch) -> Tensor:

@@ -26,7 +26,7 @@ FADE_GAIN = 3.0
 class GroupedScenes:
     count: int | None = None
     min_seconds: float = 0
-    # Chosen on BBC and OVSD together by benchmarks/scenes.py.
+    # Chosen on BBC and OVSD together; all but the whitening by benchmarks/scenes.py.
     whitening: float = 0.35
     by_rank: float = 0.5
     penalty: float = 2.0
