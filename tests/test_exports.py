@@ -49,7 +49,7 @@ def test_an_analysis_saves_loads_and_shows_itself(exported):
 
 
 def test_format_1_still_opens():
-    analysis = Analysis.load(Path(__file__).with_name("stored") / "analysis-1.json")
+    analysis = Analysis.load(Path(__file__).with_name("stored") / "release-1/analysis-1.json")
     assert (analysis.shots[1].transition.kind, analysis.scenes[0].title, analysis.matches[0].score) == (
         "fade",
         "A dog",
