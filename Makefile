@@ -16,11 +16,12 @@ setup: .venv/.ready
 	touch $@
 
 demo: setup
-	$(BIN)/python -m vsum.demo
+	$(BIN)/python -m vsum.cli.demo
 
 test: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	$(BIN)/pytest
 

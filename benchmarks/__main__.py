@@ -3,8 +3,8 @@ import sys
 from importlib import import_module
 
 from benchmarks.common import DATA
-from vsum.errors import suggestion
-from vsum.progress import quiet_libraries
+from vsum.core.errors import suggestion
+from vsum.core.progress import quiet_libraries
 
 SECTIONS = (
     "shots",

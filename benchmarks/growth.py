@@ -6,11 +6,11 @@ import numpy as np
 
 from benchmarks.breadth import copy
 from benchmarks.common import BUNNY, measure, script, show
-from vsum.data.vectors import StoredFootage
+from vsum.core.timeline import Timeline, tile
+from vsum.footage.stored import StoredFootage
 from vsum.scenes.grouped import GroupedScenes
 from vsum.summary.highlights import Highlights
 from vsum.summary.medoids import Medoids
-from vsum.timeline import Timeline, tile
 
 
 def main() -> None:

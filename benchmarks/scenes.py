@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.common import DATA, show
 from vsum import Pipeline
-from vsum.arrays import unit
+from vsum.core.arrays import unit
 from vsum.data.boundaries import SceneLabels, first_shots, read_scenes
 from vsum.evaluation.boundaries import open_film
 from vsum.footage import Footage

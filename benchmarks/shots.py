@@ -13,7 +13,8 @@ from PIL import Image
 
 from benchmarks.common import DATA, ROOT, show
 from vsum import Pipeline
-from vsum.arrays import runs
+from vsum.core.arrays import runs
+from vsum.core.spans import Transition
 from vsum.data.boundaries import ShotLabels, read_shots, transitions_between
 from vsum.data.splices import FRAMES, Splices
 from vsum.data.splicing import splice
@@ -21,7 +22,6 @@ from vsum.data.staging import Stage
 from vsum.data.toy import write_video
 from vsum.metrics.shots import match_transitions, shot_scores
 from vsum.shots.thresholds import ThresholdShots
-from vsum.spans import Transition
 
 Labelled = dict[Path, list[Transition]]
 

@@ -14,16 +14,17 @@ import psutil
 import torch
 
 from benchmarks.common import show
-from vsum.arrays import Array
-from vsum.data.captioned import CaptionData, ClipData
+from vsum.core.arrays import Array
 from vsum.data.corpus import Captions, Corpus
 from vsum.encoders.features import Extractor
-from vsum.models.captioner import Captioner
+from vsum.encoders.hub import Pretrained
 from vsum.models.embeddings import Adapters
-from vsum.models.joint import JointEmbedding
-from vsum.models.losses import InfoNCE
 from vsum.models.lstm import ShowAndTell
-from vsum.training import train
+from vsum.training.captioned import CaptionData, ClipData
+from vsum.training.captioner import Captioner
+from vsum.training.joint import JointEmbedding
+from vsum.training.losses import InfoNCE
+from vsum.training.run import train
 
 STEPS, WARM_UP = 40, 5
 ADAM = partial(torch.optim.AdamW, lr=1e-4)
@@ -52,7 +53,7 @@ class Images(Clips):
 @dataclass(frozen=True)
 class Generated(Extractor):
     folder: Path = Path()
-    text_model = "generated"
+    text_model = Pretrained("generated", "")
     aligned = True
 
     def table(self, *shape: int) -> Array:

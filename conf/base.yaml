@@ -12,6 +12,7 @@ defaults:
 
 out: null
 seed: 0
+plugins: "" # modules to import, for checkpoints that hold your own networks
 compute:
   _target_: vsum.encoders.specs.Compute
   device: auto # cpu, cuda, cuda:1, mps

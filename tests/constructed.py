@@ -4,13 +4,13 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from vsum.core.spans import Transition
+from vsum.core.timeline import Timeline
 from vsum.footage import Footage
+from vsum.footage.moments import best_frame, find_moments
+from vsum.footage.signals import HISTORY, Signals, measure
+from vsum.media.thumbnails import Thumbnails
 from vsum.shots import make_shots
-from vsum.shots.keyframes import best_frame, find_moments
-from vsum.signals import HISTORY, Signals, measure
-from vsum.spans import Transition
-from vsum.thumbnails import Thumbnails
-from vsum.timeline import Timeline
 
 RATE = 10
 
@@ -27,6 +27,8 @@ def film(kind, frames, random):
 
 
 class Constructed(Footage):
+    tracks = frozenset({"signals", "shots", "features"})
+
     def __init__(self, parts, cuts=True, times=None):
         """Each part is (kind, seconds, subject). Parts with one subject have alike features."""
         random = np.random.default_rng(0)

@@ -165,8 +165,8 @@ def test_a_second_run_decodes_nothing_and_drops_outdated_clips(toys, tmp_path, m
     run("infer", toys.film, *LIGHT, f"out={tmp_path}", "scenes.count=4", "export=scene_clips")
     run("infer", toys.film, *LIGHT, f"out={tmp_path}", "scenes.count=2", "export=scene_clips")
     assert len(list(tmp_path.glob("shapes/scenes/*"))) == 2
-    for name in ("scan", "read_frames", "read_pictures"):
-        monkeypatch.delattr(f"vsum.video_footage.{name}")
+    for name in ("scans.scan", "video.read_frames", "video.read_pictures"):
+        monkeypatch.delattr(f"vsum.footage.{name}")
     run(
         "infer",
         toys.film,

@@ -15,7 +15,7 @@ from PIL import Image
 
 from tests.media import ffmpeg, make, needs_ffmpeg, number_of, numbers, probe
 from vsum import Analysis, Pipeline, VsumError
-from vsum.spans import Scene, Span
+from vsum.core.spans import Scene, Span
 
 pytestmark = needs_ffmpeg
 TITLES = ['=HYPERLINK("x") <b>&', "日本語,\nsecond --> line", "Short"]

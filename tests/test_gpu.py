@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from tests.conftest import run
-from vsum.arrays import unit
+from vsum.core.arrays import unit
 from vsum.encoders.frozen import ImageEncoder
 from vsum.encoders.specs import Backbone, Compute
 from vsum.models.checkpoint import read_checkpoint
@@ -48,7 +48,7 @@ def test_a_captioner_trains_on_the_device_and_loads_on_the_cpu(device, untrained
 @pytest.mark.parametrize("device", DEVICES)
 def test_the_joint_losses_run_in_mixed_precision(device):
     from vsum.models.embeddings import Adapters, TanhTowers
-    from vsum.models.losses import InfoNCE, MarginLoss
+    from vsum.training.losses import InfoNCE, MarginLoss
 
     frames, sentences = (
         torch.randn(32, 4, 64, device=device).half(),

@@ -1,6 +1,7 @@
 """Label and caption files give the same result however they were saved."""
 
 import json
+import shutil
 
 import h5py
 import numpy as np
@@ -13,7 +14,7 @@ from vsum.data.boundaries import SceneLabels, read_scenes, read_shots
 from vsum.data.clips import MsrVtt, MsrVtt1kA, OwnClips
 from vsum.data.images import Coco, CocoKarpathy, Flickr8k
 from vsum.data.summaries import TvSum
-from vsum.encoders.features import read_image
+from vsum.media.images import read_image
 
 
 @pytest.mark.parametrize(
@@ -152,6 +153,7 @@ def test_absent_data_says_where_to_get_it(shared, tmp_path):
     assert "GT/NAME.mat" in refusal(
         "evaluate", "dataset=summe", f"dataset.root={tmp_path}", f"out={tmp_path}"
     )
+    shutil.copy(shared / "tvsum/ydata-tvsum50.mat", tmp_path)
     assert "video/ID.mp4" in refusal(
-        "evaluate", "dataset=tvsum", f"dataset.root={shared / 'tvsum'}", f"out={tmp_path}"
+        "evaluate", "dataset=tvsum", f"dataset.root={tmp_path}", f"out={tmp_path}"
     )

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.conftest import run
+from vsum.core.spans import Transition
 from vsum.metrics.captions import caption_scores, tokenize
 from vsum.metrics.retrieval import ranks, retrieval_scores
 from vsum.metrics.scenes import scene_scores
 from vsum.metrics.shots import match_keyframes, match_transitions, shot_scores
 from vsum.metrics.summaries import human_scores, rank_correlations, summary_scores
-from vsum.spans import Transition
 
 
 @pytest.mark.parametrize(

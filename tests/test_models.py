@@ -6,15 +6,15 @@ import torch
 from torch.nn.functional import normalize
 
 from tests.conftest import SMALL, refusal, run
-from vsum.arrays import unit
+from vsum.core.arrays import unit
 from vsum.encoders.frozen import ImageEncoder
 from vsum.encoders.networks import OnDevice, image_network
 from vsum.encoders.specs import Backbone, Compute
 from vsum.models.checkpoint import read_checkpoint
 from vsum.models.embeddings import Adapters, TanhTowers
-from vsum.models.losses import MarginLoss
 from vsum.models.lstm import ShowAndTell
 from vsum.models.vocabulary import END, START, Vocabulary
+from vsum.training.losses import MarginLoss
 
 
 def mean_of(out):
@@ -149,7 +149,7 @@ def test_fine_tuning_changes_the_backbone_that_the_checkpoint_brings(toys, tmp_p
         "model.module.backbone_lr=1e-4",
         f"out={tmp_path}",
     )
-    tuned = read_checkpoint(tmp_path / "best.ckpt").backbone
+    tuned = Backbone.of(read_checkpoint(tmp_path / "best.ckpt"))
     pictures = np.random.default_rng(0).integers(0, 255, (2, 224, 224, 3), np.uint8)
     ours, stock = (ImageEncoder(b, Compute("cpu"))(pictures) for b in (tuned, Backbone(tuned.model)))
     np.testing.assert_allclose(ours, OnDevice(image_network(tuned), "cpu", False)(pictures), atol=1e-3)
@@ -157,7 +157,7 @@ def test_fine_tuning_changes_the_backbone_that_the_checkpoint_brings(toys, tmp_p
 
 
 def test_int8_keeps_the_features(shared):
-    from vsum.encoders.features import read_image
+    from vsum.media.images import read_image
 
     pictures = np.stack(
         [read_image(path, 224) for path in sorted((shared / "coco/val2017").iterdir())[:4]]

@@ -8,10 +8,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.media import make, needs_ffmpeg
 from vsum import Pipeline
+from vsum.core.spans import Shot
 from vsum.encoders.specs import Backbone
 from vsum.scenes.grouped import GroupedScenes
 from vsum.scenes.titles import NumberedTitles
-from vsum.spans import Shot
 
 pytestmark = needs_ffmpeg
 HOSTILE = '</script><img src=x onerror="document.title=1">{{7*7}}'

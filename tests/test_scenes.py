@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from tests.conftest import run
 from tests.constructed import RATE, Constructed
 from vsum import VsumError
+from vsum.core.timeline import Timeline, tile
+from vsum.footage.colours import histograms
 from vsum.scenes.deepsss import DeepSSS, assemble, content_words, jaccard
 from vsum.scenes.grouped import GroupedScenes
 from vsum.scenes.partition import best_partition
 from vsum.scenes.titles import CaptionTitles, shorten
-from vsum.shots.histograms import histograms
-from vsum.timeline import Timeline, tile
 
 
 def dialogues():
@@ -130,6 +130,7 @@ def test_a_caption_stands_only_if_the_backbone_bears_it_out():
     footage = Constructed([("calm", 1, subject) for subject in range(3)])
     footage.captions = lambda _: ["a giraffe in a field", "a dog is sleeping", "a dog next to a zebra"]
     seen = [("a rabbit", "in a meadow"), ("a dog",), ("a dog", "on a beach")]
+    footage.tracks |= {"zero_shot"}
     footage.recognize = lambda _, prompts: (
         np.array([[0.2 * prompt.endswith(phrases) for prompt in prompts] for phrases in seen])
         + 0.15

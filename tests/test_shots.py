@@ -7,7 +7,7 @@ from PIL import Image
 from tests.conftest import run
 from vsum import Pipeline
 from vsum.data.toy import write_video
-from vsum.shots.histograms import bhattacharyya, entropy, histograms
+from vsum.footage.colours import bhattacharyya, entropy, histograms
 from vsum.shots.thresholds import FadesToBlack, ThresholdShots
 
 

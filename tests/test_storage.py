@@ -17,13 +17,13 @@ from PIL import Image
 
 from tests.conftest import LIGHT, SMALL, refusal, run
 from vsum import Pipeline, VsumError
+from vsum.core.feature_store import FeatureStore
+from vsum.core.files import digest
 from vsum.data.toy import write_video
-from vsum.encoders.cache import FeatureStore
 from vsum.encoders.features import Extractor
 from vsum.encoders.specs import Backbone
-from vsum.files import digest
+from vsum.media.clips import Sampling
 from vsum.models.checkpoint import read_checkpoint
-from vsum.video.clips import Sampling
 
 
 def squares(items, computed, fail_at=None):
@@ -84,8 +84,8 @@ def test_a_changed_file_or_setting_gets_new_features(tmp_path):
 def test_a_kill_in_mid_write_leaves_the_old_file(tmp_path):
     (tmp_path / "a").write_text("old")
     code = f"""
-import os, pathlib, vsum.files
-with vsum.files.atomic(pathlib.Path({str(tmp_path / "a")!r})) as scratch:
+import os, pathlib, vsum.core.files
+with vsum.core.files.atomic(pathlib.Path({str(tmp_path / "a")!r})) as scratch:
     scratch.write_text("ne")
     os.kill(os.getpid(), 9)
 """

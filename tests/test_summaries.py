@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 from tests.constructed import RATE, Constructed
 from vsum import Pipeline
+from vsum.core.timeline import Timeline, mask
 from vsum.data.tables import read_numbers
-from vsum.data.vectors import StoredFootage
+from vsum.footage.stored import StoredFootage
 from vsum.summary.highlights import Highlights
 from vsum.summary.knapsack import knapsack
 from vsum.summary.medoids import Medoids, medoids
-from vsum.timeline import Timeline, mask
 
 KINDS = st.sampled_from(["calm", "action", "black", "frozen", "blurred"])
 

@@ -15,10 +15,10 @@ from tests.conftest import LIGHT, refusal, run
 from tests.media import corner, ffmpeg, make, needs_ffmpeg, number_of, numbers, pictures, probe, sound
 from vsum import Analysis, Pipeline, VsumError
 from vsum.data.toy import write_video
-from vsum.video.clips import DecordReader, PyAVReader, Sampling
-from vsum.video.index import read_index
-from vsum.video.source import Video
-from vsum.video.write import write_clips
+from vsum.media.clips import DecordReader, PyAVReader, Sampling
+from vsum.media.index import read_index
+from vsum.media.source import Video
+from vsum.media.write import write_clips
 
 pytestmark = needs_ffmpeg
 TONE = "-f lavfi -i sine=440:d=3"

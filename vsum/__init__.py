@@ -3,13 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from vsum.errors import VsumError
+from vsum.core.errors import VsumError
 
 if TYPE_CHECKING:
-    from vsum.analysis import Analysis
-    from vsum.pipeline import Pipeline, analyze
+    from vsum.pipeline import Analysis, Pipeline, analyze
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Analysis", "Pipeline", "VsumError", "analyze"]
 
 

@@ -1,5 +1,5 @@
 sampling:
-  _target_: vsum.video.clips.Sampling
+  _target_: vsum.media.clips.Sampling
   frames: 8
   step: null
 network:
@@ -8,7 +8,7 @@ network:
   hidden: 256
   dropout: 0.3
 loss:
-  _target_: vsum.models.losses.InfoNCE
+  _target_: vsum.training.losses.InfoNCE
   temperature: 0.02
 optimizer:
   _target_: torch.optim.AdamW

@@ -1,6 +1,6 @@
 # Otani et al., section 3.3.1.
 sampling:
-  _target_: vsum.video.clips.Sampling
+  _target_: vsum.media.clips.Sampling
   frames: 5
   step: 1.0
 network:
@@ -9,7 +9,7 @@ network:
   hidden: 1000
   dim: 300
 loss:
-  _target_: vsum.models.losses.MarginLoss
+  _target_: vsum.training.losses.MarginLoss
   negatives: 20
 optimizer:
   _target_: torch.optim.Adam

@@ -7,7 +7,7 @@ embedding:
     frames: 4
 model:
   data:
-    _target_: vsum.data.captioned.PixelClipData
+    _target_: vsum.training.captioned.PixelClipData
   module:
-    _target_: vsum.models.joint.FinetunedJointEmbedding
+    _target_: vsum.training.joint.FinetunedJointEmbedding
     backbone_lr: 1e-6

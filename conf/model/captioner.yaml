@@ -6,12 +6,12 @@ model:
   task: captions
   epochs: 6
   data:
-    _target_: vsum.data.captioned.CaptionData
+    _target_: vsum.training.captioned.CaptionData
     batch_size: 64
     workers: ${workers}
     words: 5000
   module:
-    _target_: vsum.models.captioner.Captioner
+    _target_: vsum.training.captioner.Captioner
     network:
       _target_: vsum.models.lstm.ShowAndTell
       _partial_: true

@@ -2,11 +2,11 @@
 task: retrieval
 epochs: ${embedding.epochs}
 data:
-  _target_: vsum.data.captioned.ClipData
+  _target_: vsum.training.captioned.ClipData
   batch_size: ${embedding.batch_size}
   workers: ${workers}
 module:
-  _target_: vsum.models.joint.JointEmbedding
+  _target_: vsum.training.joint.JointEmbedding
   network: ${embedding.network}
   loss: ${embedding.loss}
   optimizer: ${embedding.optimizer}

@@ -7,11 +7,11 @@ model:
   task: splices
   epochs: 8
   data:
-    _target_: vsum.data.splices.SpliceData
+    _target_: vsum.training.transitions.SpliceData
     batch_size: 16
     workers: ${workers}
   module:
-    _target_: vsum.models.transitions.ShotDetector
+    _target_: vsum.training.transitions.TransitionClassifier
     network:
       _target_: vsum.models.transitions.TransitionNet
       _partial_: true

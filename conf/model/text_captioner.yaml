@@ -7,12 +7,12 @@ model:
   task: captions
   epochs: 3
   data:
-    _target_: vsum.data.captioned.CaptionData
+    _target_: vsum.training.captioned.CaptionData
     batch_size: 128
     workers: ${workers}
     words: 5000
   module:
-    _target_: vsum.models.captioner.Captioner
+    _target_: vsum.training.captioner.Captioner
     network:
       _target_: vsum.models.lstm.TextTrainedShowAndTell
       _partial_: true

@@ -1,1 +1,1 @@
-_target_: vsum.video.clips.DecordReader
+_target_: vsum.media.clips.DecordReader

@@ -1,1 +1,1 @@
-_target_: vsum.video.clips.PyAVReader
+_target_: vsum.media.clips.PyAVReader

@@ -1,17 +1,20 @@
 """The three commands. Hydra is used here and nowhere below."""
 
+import io
 import os
 import sys
 from importlib import import_module
 
 from vsum import __version__
 from vsum.cli.help import HELP, OVERVIEW
-from vsum.errors import VsumError, require, suggestion
+from vsum.core.errors import VsumError, require, suggestion
 
 
 def main(command: str | None = None) -> None:
     """Run `vsum COMMAND ...`, or the given command on the program's arguments."""
     arguments = sys.argv[1:]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it cannot spell most names
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if "--version" in arguments:
             print(f"vsum {__version__}")

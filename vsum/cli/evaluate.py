@@ -1,49 +1,49 @@
 """`vsum evaluate`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from vsum.cli.job import Job
-from vsum.errors import VsumError
+from vsum.core.errors import VsumError
 
 if TYPE_CHECKING:
     from vsum.evaluation.result import Result
 
 
 def run(job: Job) -> float:
-    from vsum.logs import log_files, log_table
+    from vsum.training.logs import log_files, log_table
 
     with job.logger() as logger:
-        result = _evaluate(job, logger)
+        result = _evaluate(job)
         result.write(job.out)
         job.record(name="evaluation.json")
         if logger:
             logger.log_metrics(result.mean)
             log_table(logger, "evaluation", *result.rows())
+            if result.examples:
+                log_table(logger, *result.examples)
             log_files(logger, sorted((job.out / "figures").rglob("*.png")))
             logger.finalize("success")
     print(f"{result.table()}\nWrote {job.out}")
     return next(iter(result.mean.values()))
 
 
-def _evaluate(job: Job, logger: Any) -> "Result":
+def _evaluate(job: Job) -> "Result":
     dataset, pipeline = job.dataset(), job.pipeline()
     figures = job.out / "figures" if job["figures"] else None
     task, split = job["dataset"]["task"], job["dataset"].get("split")
     if task == "captions":
+        from vsum.encoders.semantics import SHIPPED_CAPTIONER
         from vsum.evaluation.captioned import evaluate_captions
         from vsum.models.checkpoint import read_checkpoint
-        from vsum.semantics import SHIPPED_CAPTIONER
 
         path = pipeline.captioner or pipeline.checkpoint or SHIPPED_CAPTIONER
         model = read_checkpoint(path).expect("captioner", f"dataset={job['dataset']['name']}")
-        return evaluate_captions(dataset, split, job.extractor(), model, logger)
+        return evaluate_captions(dataset, split, job.extractor(), model)
     pipeline.check()
     if task == "retrieval":
         from vsum.evaluation.captioned import evaluate_retrieval
 
-        return evaluate_retrieval(
-            dataset, split, job.extractor(), pipeline.semantics.joint, figures, logger
-        )
+        return evaluate_retrieval(dataset, split, job.extractor(), pipeline.semantics.joint, figures)
     if task == "summaries":
         from vsum.evaluation.summaries import evaluate_summaries
 

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vsum.cli.job import Job
-from vsum.errors import VsumError, first_line, require
-from vsum.progress import bar, notice
-from vsum.timeline import clock
+from vsum.core.errors import VsumError, first_line, require
+from vsum.core.progress import bar, notice
+from vsum.core.timeline import clock
 
 if TYPE_CHECKING:
-    from vsum.analysis import Analysis
+    from vsum.pipeline import Analysis
 
 BEST_MOMENTS = 10
 
@@ -23,9 +23,10 @@ def run(job: Job) -> None:
 
     import av
 
-    from vsum.batch import Request, assign_folders, find_videos
     from vsum.export import check_names
-    from vsum.logs import log_files
+    from vsum.pipeline.batch import Request
+    from vsum.pipeline.folders import assign_folders, find_videos
+    from vsum.training.logs import log_files
 
     task, query = job["task"], job["query"] or None
     pipeline = job.pipeline()
@@ -98,4 +99,4 @@ def _print_matches(query: str, analyses: list["Analysis"]) -> None:
 def _print_table(header: list[str], rows: list[list[str]]) -> None:
     from tabulate import tabulate
 
-    print(tabulate(rows, header, disable_numparse=True).encode(errors="backslashreplace").decode())
+    print(tabulate(rows, header, disable_numparse=True))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -16,14 +17,17 @@ from hydra.types import RunMode
 from hydra.utils import get_object
 from omegaconf import DictConfig, OmegaConf
 
-from vsum.errors import VsumError, checking_settings, first_line
-from vsum.files import digest, read_json, write_json
+from vsum.core.errors import VsumError, checking_settings, first_line
+from vsum.core.files import digest, read_json, write_json
+from vsum.models.checkpoint import stable_name
 
 PATHS = ("root", "weights")
 RECORD = "run.json"
 LIBRARIES = ("vsum", "torch", "pytorch-lightning", "timm", "transformers", "onnxruntime", "av", "numpy")
-WHERE_AND_HOW_LONG = ("out", "logger", "trainer", "compute", "workers")
-"""Settings that may change when a run goes on."""
+TRAINED_BY = ("seed", "backbone", "text_encoder", "reader", "embedding", "dataset", "model")
+"""The settings that must stay the same when a run resumes."""
+RENAMED = {"vsum.ShotDetector": "vsum.TransitionClassifier"}
+"""Stable names in run folders of the first release."""
 
 
 @dataclass(frozen=True)
@@ -40,15 +44,21 @@ class Job:
         if settings["out"] or command == "infer":
             out = Path(settings["out"] or "outputs").expanduser()
         else:
-            # Named after its settings, not the clock, so every rank and a requeued job agree on it.
-            tag = digest(identity(settings), settings.get("trainer"))[:8]
-            out = Path("outputs", f"{command}-{settings['dataset']['name']}-{tag}")
+            out = _default_folder(command, settings)
         if hydra.mode == RunMode.MULTIRUN:
             return cls(settings, out / str(hydra.job.num), out.absolute().name)
         return cls(settings, out, None)
 
     def __getitem__(self, key: str) -> Any:
         return self.settings[key]
+
+    def import_plugins(self) -> None:
+        """The user's own modules, whose networks checkpoints may then hold."""
+        with checking_settings("plugins"):
+            for module in filter(None, map(str.strip, self["plugins"].strip("[]").split(","))):
+                import_module(module)
+        if not (network := self["embedding"]["network"]["_target_"]).startswith("vsum."):
+            get_object(network)
 
     def path(self, key: str) -> Path | None:
         return None if self[key] is None else Path(self[key]).expanduser()
@@ -127,7 +137,29 @@ class _Plain(dict[str, Any]):
 
 
 def identity(settings: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in settings.items() if key not in WHERE_AND_HOW_LONG}
+    """What makes a training run the same one, wherever its classes have moved since."""
+
+    def stable(node: Any) -> Any:
+        if not isinstance(node, dict):
+            return node
+        name = stable_name(node.get("_target_", ""))
+        plain = {key: stable(value) for key, value in node.items() if key != "workers"}
+        return plain | {"_target_": RENAMED.get(name, name)}
+
+    return {key: stable(settings.get(key)) for key in TRAINED_BY}
+
+
+def _default_folder(command: str, settings: dict[str, Any]) -> Path:
+    """Named after its settings, not the clock, so every rank and a requeued job agree on it."""
+    name = f"{command}-{settings['dataset']['name']}"
+    if command != "train":
+        return Path("outputs", f"{name}-{digest({**settings, 'logger': None})[:8]}")
+    run = identity(settings), settings["trainer"]
+    for record in sorted(Path("outputs").glob(f"{name}-*/{RECORD}")):  # whichever release named it
+        earlier = read_json(record)["config"]
+        if (identity(earlier), earlier["trainer"]) == run:
+            return record.parent
+    return Path("outputs", f"{name}-{digest(run)[:8]}")
 
 
 def _build(node: Any) -> Any:

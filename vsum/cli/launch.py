@@ -13,8 +13,8 @@ from omegaconf.errors import OmegaConfBaseException
 
 from vsum.cli.job import Job
 from vsum.cli.overrides import options, translate
-from vsum.errors import VsumError, first_line, suggestion
-from vsum.progress import quiet_libraries, showing_progress
+from vsum.core.errors import VsumError, first_line, suggestion
+from vsum.core.progress import quiet_libraries, showing_progress
 
 CONFIGS = "pkg://vsum.conf"
 
@@ -25,6 +25,7 @@ def launch(command: str, arguments: list[str], run: Callable[[Job], float | None
         job = Job.from_hydra(command, config)
         try:
             with showing_progress():
+                job.import_plugins()
                 return run(job)
         except (VsumError, OSError) as error:
             if job.sweep:

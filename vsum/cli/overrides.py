@@ -9,9 +9,9 @@ from pathlib import Path
 from hydra.core.override_parser.types import Quote, QuotedString
 from omegaconf import OmegaConf
 
-from vsum.errors import VsumError, require, suggestion
+from vsum.core.errors import VsumError, require, suggestion
 
-TEXT_KEYS = ("out", "query", "export")
+TEXT_KEYS = ("out", "query", "export", "plugins")
 PATH_KEYS = ("dataset.root", "checkpoint", "captioner", "shots.weights", "backbone.model")
 """Taken as typed too, but under -m a comma between them makes a sweep."""
 OPEN_GROUPS = ("trainer.", "logger.")

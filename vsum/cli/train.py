@@ -3,7 +3,7 @@
 import inspect
 
 from vsum.cli.job import Job, identity
-from vsum.errors import VsumError, first_line, require, suggestion
+from vsum.core.errors import VsumError, first_line, require, suggestion
 
 
 def run(job: Job) -> float | None:
@@ -22,7 +22,7 @@ def run(job: Job) -> float | None:
     from lightning_fabric.utilities.exceptions import MisconfigurationException
     from pytorch_lightning import Trainer
 
-    from vsum.training import train
+    from vsum.training.run import train
 
     known = [f"trainer.{name}" for name in inspect.signature(Trainer).parameters]
     for key in (f"trainer.{name}" for name in job["trainer"]):

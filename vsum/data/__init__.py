@@ -1,1 +1,1 @@
-"""LightningDataModules, and the readers of label files."""
+"""Readers of data sets, and generated data."""

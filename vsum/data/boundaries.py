@@ -7,12 +7,12 @@ from typing import ClassVar
 
 import numpy as np
 
+from vsum.core.errors import require
+from vsum.core.spans import Transition
+from vsum.core.timeline import Frames
 from vsum.data.folders import Folder
 from vsum.data.tables import read_numbers
-from vsum.errors import require
-from vsum.spans import Transition
-from vsum.timeline import Frames
-from vsum.video.source import VIDEO_SUFFIXES
+from vsum.media.source import VIDEO_SUFFIXES
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from vsum.core.errors import require
+from vsum.core.files import read_json
 from vsum.data.corpus import SPLITS, Captions, Corpus, hold_out
 from vsum.data.tables import read_columns
-from vsum.errors import require
-from vsum.files import read_json
-from vsum.video.source import VIDEO_SUFFIXES
+from vsum.media.source import VIDEO_SUFFIXES
 
 OFFICIAL_FILES = (
     ("train_val_videodatainfo.json", "train_val_annotation.zip"),

@@ -9,9 +9,9 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from vsum.arrays import Array
+from vsum.core.arrays import Array
+from vsum.core.errors import VsumError, require, suggestion
 from vsum.data.folders import Folder
-from vsum.errors import VsumError, require, suggestion
 
 SPLITS = ("train", "val", "test")
 Captions = dict[str, list[str]]

@@ -1,25 +1,10 @@
 """Finding a data set's files, however its archives were unpacked."""
 
-import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
-from vsum.errors import VsumError, require
-
-IMAGE_SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"})
-
-
-def walk(root: Path) -> Iterator[Path]:
-    """Every file below `root` but hidden ones, in a fixed order, nearer ones first."""
-    seen = set()
-    for folder, subfolders, names in os.walk(root, followlinks=True):
-        seen.add(os.path.realpath(folder))
-        subfolders[:] = sorted(
-            name
-            for name in subfolders
-            if name[0] != "." and os.path.realpath(Path(folder, name)) not in seen
-        )
-        yield from (Path(folder, name) for name in sorted(names) if name[0] != ".")
+from vsum.core.errors import VsumError, require
+from vsum.core.files import walk
 
 
 class Folder:

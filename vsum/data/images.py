@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+from vsum.core.errors import require
+from vsum.core.files import read_json, read_text
 from vsum.data.corpus import Captions, Corpus, hold_out
-from vsum.errors import require
-from vsum.files import read_json, read_text
 
 
 @dataclass(frozen=True)

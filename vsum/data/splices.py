@@ -1,33 +1,27 @@
-"""The DataModule for the shot detector: generated edits of real footage and stills."""
+"""The shot boundary detector's data: generated edits of real footage and stills."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import torch
 from PIL import Image
-from torch.utils.data import DataLoader
 
-from vsum.arrays import Array, moving_mean, runs
+from vsum.core.arrays import Array, moving_mean, runs
+from vsum.core.errors import require
+from vsum.core.files import walk
+from vsum.core.parallel import thread_map
+from vsum.core.spans import KINDS
 from vsum.data.boundaries import read_shots
-from vsum.data.folders import IMAGE_SUFFIXES, walk
-from vsum.data.loading import Batch, IndexedData
 from vsum.data.splicing import splice
 from vsum.data.staging import Stage
-from vsum.encoders.cache import FeatureStore
-from vsum.encoders.features import read_image
-from vsum.errors import require
-from vsum.files import digest, fingerprint
-from vsum.parallel import thread_map
-from vsum.shots.learned import KINDS
-from vsum.signals import CUES, HISTORY, measure
-from vsum.thumbnails import LUMA, Thumbnails
-from vsum.video.frames import read_pictures
-from vsum.video.index import read_index
-from vsum.video.source import VIDEO_SUFFIXES, Video
+from vsum.footage.signals import CUES, HISTORY, measure
+from vsum.media.frames import read_pictures
+from vsum.media.images import IMAGE_SUFFIXES, read_image
+from vsum.media.index import read_index
+from vsum.media.source import VIDEO_SUFFIXES, Video
+from vsum.media.thumbnails import LUMA, Thumbnails
 
 FRAMES = 384
 SHORTEST_TAKE = 30
@@ -92,40 +86,3 @@ def example(sources: Sequence[Array], seed: int) -> Array:
     for t in transitions:
         classes[t.start_frame : max(t.end_frame, t.start_frame + 1)] = 1 + KINDS.index(t.kind)
     return np.column_stack([rows[:, :CUES], classes])
-
-
-class SpliceData(IndexedData):
-    def __init__(self, corpus: Splices, batch_size: int, workers: int = 0, **_: Any) -> None:
-        super().__init__(batch_size, workers)
-        self.corpus = corpus
-        self.examples: dict[str, Array] = {}
-
-    def setup(self, stage: str) -> None:
-        self.examples = {split: self._generate(split) for split in ("train", "val")}
-
-    def _generate(self, split: str) -> Array:
-        sources: list[Array] = []
-
-        def generate(seeds: list[int]) -> Array:
-            sources[:] = sources or self.corpus.load(split)
-            return np.stack(list(thread_map(partial(example, sources), seeds)))
-
-        code = [
-            fingerprint(Path(__file__).with_stem(name)) for name in ("staging", "splicing", "splices")
-        ]
-        store = FeatureStore("splices", code, [fingerprint(path) for path in self.corpus.files(split)])
-        seeds = range(self.corpus.edits[split])
-        return store.table(seeds, [digest(seed) for seed in seeds], generate, 128, "edits")
-
-    def train_dataloader(self) -> DataLoader[int]:
-        return self.loader(
-            len(self.examples["train"]), partial(_batch, self.examples["train"]), shuffle=True
-        )
-
-    def val_dataloader(self) -> DataLoader[int]:
-        return self.loader(len(self.examples["val"]), partial(_batch, self.examples["val"]))
-
-
-def _batch(examples: Array, places: list[int]) -> Batch:
-    rows = torch.from_numpy(np.asarray(examples[places]))
-    return {"item": torch.tensor(places), "cues": rows[..., :-1], "classes": rows[..., -1].long()}

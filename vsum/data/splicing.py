@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from vsum.arrays import Array
+from vsum.core.arrays import Array
+from vsum.core.spans import KINDS, Transition
 from vsum.data.staging import BLACK, WHITE, Stage
-from vsum.shots.learned import KINDS
-from vsum.spans import Transition
 
 KIND_SHARES = (0.44, 0.32, 0.09, 0.15)
 SHOT_LENGTHS = ((3, 30), (20, 110), (110, 380))

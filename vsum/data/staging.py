@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
-from vsum.arrays import Array
+from vsum.core.arrays import Array
 
 BLACK = np.array([16, 128, 128], np.float32)
 WHITE = np.array([235, 128, 128], np.float32)

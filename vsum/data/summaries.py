@@ -8,15 +8,15 @@ import h5py
 import numpy as np
 from scipy.io import loadmat
 
-from vsum.arrays import Array
+from vsum.core.arrays import Array
+from vsum.core.errors import VsumError, first_line
+from vsum.core.files import read_json
+from vsum.core.timeline import Frames, Timeline, mask, tile
 from vsum.data.folders import Folder
-from vsum.data.vectors import StoredFootage
-from vsum.errors import VsumError, first_line
-from vsum.files import read_json
 from vsum.footage import Footage
+from vsum.footage.stored import StoredFootage
+from vsum.media.source import VIDEO_SUFFIXES
 from vsum.summary.knapsack import knapsack
-from vsum.timeline import Frames, Timeline, mask, tile
-from vsum.video.source import VIDEO_SUFFIXES
 
 
 @dataclass(frozen=True, eq=False)

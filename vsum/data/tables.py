@@ -5,8 +5,8 @@ import io
 import re
 from pathlib import Path
 
-from vsum.errors import VsumError, require
-from vsum.files import read_text
+from vsum.core.errors import VsumError, require
+from vsum.core.files import read_text
 
 
 def read_numbers(path: Path) -> list[list[int]]:

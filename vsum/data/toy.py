@@ -10,8 +10,8 @@ import av
 import numpy as np
 from PIL import Image, ImageDraw
 
-from vsum.arrays import Array
-from vsum.files import write_json, write_text
+from vsum.core.arrays import Array
+from vsum.core.files import write_json, write_text
 
 COLOURS = {
     "red": (220, 40, 40),

@@ -1,1 +1,1 @@
-"""Frozen image and text encoders, and the cache of their features."""
+"""Pretrained image, text, speech and screen-text models: fetching, converting and running them."""

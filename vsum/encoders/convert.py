@@ -1,25 +1,31 @@
-"""Exports an encoder to ONNX. It runs as a process of its own, which takes its memory with it."""
+"""Exports an encoder to ONNX. `vsum.encoders.converted` runs it."""
 
 import json
 import sys
 from pathlib import Path
 
-import vsum.runtime  # noqa: F401  (first, to switch ONNX Runtime's telemetry off)
+import vsum.encoders.runtime  # noqa: F401  (first, to switch ONNX Runtime's telemetry off)
 
 # isort: split
 import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 
+from vsum.encoders.hub import Pretrained
 from vsum.encoders.networks import image_network, text_network
 from vsum.encoders.specs import Backbone
-from vsum.files import atomic
 
 
-def export(network: torch.nn.Module, example: torch.Tensor, free_axis: int | None) -> onnx.ModelProto:
+def export(
+    network: torch.nn.Module, example: torch.Tensor, free_axis: int | None
+) -> torch.onnx.ONNXProgram:
     shapes = None if free_axis is None else ({free_axis: torch.export.Dim.AUTO},)
     program = torch.onnx.export(network.eval(), (example,), dynamic_shapes=shapes, verbose=False)
     assert program is not None
+    return program
+
+
+def without_traces(program: torch.onnx.ONNXProgram) -> onnx.ModelProto:
     model: onnx.ModelProto = program.model_proto
     del model.graph.value_info[:]  # the quantizer infers shapes again, and trips over these
     for node in model.graph.node:
@@ -42,19 +48,25 @@ def quantize(model: onnx.ModelProto, path: Path, except_layer: str) -> None:
 
 
 def convert(
-    target: str, model: str, size: int | None, finetuned: str | None, int8_except: str | None
+    folder: str,
+    name: str,
+    revision: str,
+    size: int | None,
+    finetuned: str | None,
+    int8_except: str | None,
 ) -> None:
     """`size` is None for a text encoder."""
     if size is None:
-        exported = export(text_network(model), torch.ones(1, 64, dtype=torch.long), free_axis=1)
+        model = Pretrained(name, revision)
+        tokens = torch.ones(1, model.text_positions or 16, dtype=torch.long)
+        program = export(text_network(model), tokens, free_axis=None if model.text_positions else 1)
     else:
-        network = image_network(Backbone(model, size, Path(finetuned) if finetuned else None))
-        exported = export(network, torch.zeros(1, size, size, 3, dtype=torch.uint8), free_axis=None)
-    with atomic(Path(target)) as scratch:
-        if int8_except:
-            quantize(exported, scratch, int8_except)
-        else:
-            onnx.save(exported, scratch)
+        network = image_network(Backbone(name, size, Path(finetuned) if finetuned else None, revision))
+        program = export(network, torch.zeros(1, size, size, 3, dtype=torch.uint8), free_axis=None)
+    if int8_except:
+        quantize(without_traces(program), Path(folder, "model.onnx"), int8_except)
+    else:  # one ONNX file holds at most 2 GB
+        program.save(Path(folder, "model.onnx"), external_data=True)
 
 
 if __name__ == "__main__":

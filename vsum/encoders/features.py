@@ -1,32 +1,23 @@
 """Cached features of a data set's clips, images and sentences."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
 
-from vsum.arrays import Array, unit
-from vsum.encoders.cache import FeatureStore
+from vsum.core.arrays import Array, unit
+from vsum.core.feature_store import FeatureStore
+from vsum.core.files import digest, fingerprint, models_dir
+from vsum.core.parallel import thread_map
+from vsum.core.provenance import code_key
 from vsum.encoders.frozen import ImageEncoder, TextEncoder
-from vsum.encoders.hub import has_text_side
+from vsum.encoders.hub import Pretrained
 from vsum.encoders.specs import MINILM, Backbone, Compute
-from vsum.errors import VsumError
-from vsum.files import digest, fingerprint, models_dir
-from vsum.parallel import thread_map
-from vsum.video.clips import ClipReader, PyAVReader, Sampling
-
-
-def read_image(path: Path, size: int) -> Array:
-    try:
-        with Image.open(path) as image:
-            upright = ImageOps.exif_transpose(image)
-    except (OSError, Image.DecompressionBombError) as error:
-        raise VsumError(f"{path}: not a readable image") from error
-    if upright.mode == "I;16":  # converting would clip it, not scale it
-        upright = upright.point(lambda level: level / 257)
-    return np.asarray(upright.convert("RGB").resize((size, size), Image.Resampling.BICUBIC))
+from vsum.media.clips import ClipReader, PyAVReader, Sampling
+from vsum.media.images import read_image
+from vsum.models.checkpoint import Checkpoint
 
 
 @dataclass(frozen=True)
@@ -38,16 +29,28 @@ class Extractor:
     reader: ClipReader = field(default_factory=PyAVReader)
     compute: Compute = field(default_factory=Compute)
 
-    @property
-    def text_model(self) -> str:
-        return self.text_encoder or (
-            self.backbone.model if has_text_side(self.backbone.model) else MINILM
+    text_revision: str | None = None
+
+    def for_joint(self, joint: Checkpoint) -> "Extractor":
+        """With the encoders and the sampling that a joint model was trained over."""
+        return replace(
+            self,
+            backbone=Backbone.of(joint),
+            text_encoder=joint.card["text_encoder"],
+            text_revision=joint.card.get("text_revision"),
+            sampling=Sampling(**joint.card["sampling"]),
         )
+
+    @cached_property
+    def text_model(self) -> Pretrained:
+        own = self.backbone.pretrained
+        name = self.text_encoder or (own.name if own.has_text_side else MINILM)
+        return own if name == own.name else Pretrained.named(name, self.text_revision)
 
     @property
     def aligned(self) -> bool:
         """Whether pictures and sentences come out in one space."""
-        return self.text_model == self.backbone.model
+        return self.text_model.name == self.backbone.model
 
     def clips(self, paths: Sequence[Path]) -> Array:
         """Shaped (clips, frames, dimensions)."""
@@ -66,7 +69,9 @@ class Extractor:
 
             return encoder(pictures(thread_map(self.read_clip, group)))[np.stack(orders)]
 
-        store = FeatureStore("clips", encoder.key, self.sampling, self.reader)
+        store = FeatureStore(
+            "clips", encoder.key, code_key(PyAVReader.__module__), self.sampling, self.reader
+        )
         return store.table(paths, _fingerprints(paths), embed, self._shard(32), "clips")
 
     def read_clip(self, path: Path) -> Array:
@@ -78,7 +83,7 @@ class Extractor:
         def embed(group: list[Path]) -> Array:
             return encoder(thread_map(lambda path: read_image(path, self.backbone.size), group))
 
-        store = FeatureStore("images", encoder.key)
+        store = FeatureStore("images", encoder.key, code_key(read_image.__module__))
         return store.table(paths, _fingerprints(paths), embed, self._shard(256), "images")
 
     def sentences(self, sentences: Sequence[str], root: Path | None = None) -> Array:

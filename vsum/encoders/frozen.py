@@ -1,35 +1,32 @@
 """Pictures or sentences in, features out: ONNX Runtime on a CPU, torch on a GPU."""
 
-import json
-import subprocess
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from filelock import FileLock
 from tokenizers import Tokenizer
 
-from vsum.arrays import Array
-from vsum.encoders.hub import fetch, has_text_side, revision
+from vsum.core.arrays import Array
+from vsum.core.files import digest, input_fingerprint
+from vsum.core.parallel import batched, thread_map
+from vsum.core.provenance import code_key
+from vsum.encoders.converted import converted
+from vsum.encoders.hub import Pretrained
+from vsum.encoders.runtime import Network, load_onnx
 from vsum.encoders.specs import SIGLIP, Backbone, Compute
-from vsum.errors import VsumError, require
-from vsum.files import digest, input_fingerprint, models_dir
-from vsum.parallel import batched, thread_map
-from vsum.progress import notice
-from vsum.runtime import Network, load_onnx
 
-# The encoders measured to keep their features in int8, and the one layer of each whose outlying
-# activations must stay in float. All others run in fp32 on a CPU.
+# The encoders measured to keep their features when quantized to int8, and the one layer of each whose
+# outlying activations must stay in float. All others run in fp32 on a CPU.
 INT8_EXCEPT = {(SIGLIP, "image"): "layers.5.mlp.fc2", (SIGLIP, "text"): "layers.0.mlp.fc2"}
 GPU_BATCH = 128
 MAX_TOKENS = 64
+CONVERTER = "vsum.encoders.convert"
 
 
 @dataclass(frozen=True)
 class _Encoder:
-    model: str
+    model: Pretrained
     backbone: Backbone | None
     compute: Compute
 
@@ -38,15 +35,19 @@ class _Encoder:
         tuned = self.backbone is not None and self.backbone.finetuned
         if self.compute.precision == "fp32" or tuned:
             return None
-        return INT8_EXCEPT.get((self.model, "image" if self.backbone else "text"))
+        return INT8_EXCEPT.get((self.model.name, "image" if self.backbone else "text"))
+
+    @cached_property
+    def weights(self) -> str:
+        size, tuned = (self.backbone.size, self.backbone.finetuned) if self.backbone else (None, None)
+        return digest(self.model, size, tuned and input_fingerprint(tuned))
 
     @cached_property
     def key(self) -> str:
         """Everything that changes the features."""
         device = self.compute.chosen_device.partition(":")[0]
         arithmetic = self.int8_except if device == "cpu" else (device, self.compute.precision)
-        size, tuned = (self.backbone.size, self.backbone.finetuned) if self.backbone else (None, None)
-        return digest(revision(self.model), size, tuned and input_fingerprint(tuned), arithmetic)
+        return digest(self.weights, arithmetic, code_key(__name__, CONVERTER))
 
     def run(self, inputs: Iterable[Array]) -> Iterator[Array]:
         network = _load(self, self.key)
@@ -60,7 +61,7 @@ class _Encoder:
 
 class ImageEncoder(_Encoder):
     def __init__(self, backbone: Backbone, compute: Compute) -> None:
-        super().__init__(backbone.model, backbone, compute)
+        super().__init__(backbone.pretrained, backbone, compute)
 
     def __call__(self, pictures: Iterable[Array]) -> Array:
         """One row for each uint8 RGB picture of the backbone's size."""
@@ -68,57 +69,46 @@ class ImageEncoder(_Encoder):
 
 
 class TextEncoder(_Encoder):
-    def __init__(self, model: str, compute: Compute) -> None:
+    def __init__(self, model: Pretrained, compute: Compute) -> None:
         super().__init__(model, None, compute)
 
-    @cached_property
-    def _tokenizer(self) -> Tokenizer:
-        folder = fetch(self.model)
-        require((folder / "tokenizer.json").is_file(), f"{self.model} is not a text encoder")
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        tokenizer.enable_truncation(MAX_TOKENS)
-        tokenizer.no_padding()
-        if has_text_side(self.model):  # SigLIP reads out the last pad, whose token differs in SigLIP 2
-            pad = tokenizer.token_to_id("<pad>") if tokenizer.token_to_id("<eos>") is not None else 1
-            tokenizer.enable_padding(length=MAX_TOKENS, pad_id=pad)
-        return tokenizer
-
     def __call__(self, sentences: Iterable[str]) -> Array:
-        return np.stack(list(self.run(np.array(self._tokenizer.encode(s).ids) for s in sentences)))
+        tokenizer = _tokenizer(self.model)
+        if (
+            self.model.has_text_side
+        ):  # SigLIP 2 learned from lower case, and its tokenizer keeps capitals
+            sentences = map(str.lower, sentences)
+        return np.stack(list(self.run(np.array(tokenizer.encode(s).ids) for s in sentences)))
+
+
+@lru_cache(maxsize=4)
+def _tokenizer(model: Pretrained) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(model.file("tokenizer.json")))
+    tokenizer.enable_truncation(model.text_positions or MAX_TOKENS)
+    tokenizer.no_padding()
+    if model.text_positions:  # SigLIP reads out the last pad, whose token differs in SigLIP 2
+        pad = tokenizer.token_to_id("<pad>") if tokenizer.token_to_id("<eos>") is not None else 1
+        tokenizer.enable_padding(length=model.text_positions, pad_id=pad)
+    return tokenizer
 
 
 def _stack(rows: list[Array]) -> Array:
-    """Stack pictures, or token lists padded with zeros."""
-    batch = np.zeros((len(rows), max(map(len, rows)), *rows[0].shape[1:]), rows[0].dtype)
-    for place, row in zip(batch, rows, strict=True):
-        place[: len(row)] = row
-    return batch
+    """Stack pictures, or token lists padded with −1."""
+    if rows[0].ndim > 1:
+        return np.stack(rows)
+    longest = max(map(len, rows))
+    return np.stack([np.pad(row, (0, longest - len(row)), constant_values=-1) for row in rows])
 
 
 @lru_cache(maxsize=4)
 def _load(encoder: _Encoder, key: str) -> Network:
-    backbone, device = encoder.backbone, encoder.compute.chosen_device
+    model, backbone, device = encoder.model, encoder.backbone, encoder.compute.chosen_device
     if device != "cpu":
         from vsum.encoders.networks import OnDevice, image_network, text_network
 
-        network = image_network(backbone) if backbone else text_network(encoder.model)
+        network = image_network(backbone) if backbone else text_network(model)
         return OnDevice(network, device, reduced=encoder.compute.precision == "auto")
-    path = models_dir() / f"{key}.onnx"
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock")):
-            if not path.exists():
-                _convert(encoder, str(path))
-    return load_onnx(path)
-
-
-def _convert(encoder: _Encoder, target: str) -> None:
-    notice(f"Preparing {encoder.model} for this processor (once; about a minute)")
-    backbone = encoder.backbone
     size, tuned = (backbone.size, backbone.finetuned) if backbone else (None, None)
-    job = json.dumps([target, encoder.model, size, tuned and str(tuned), encoder.int8_except])
-    command = [sys.executable, "-m", "vsum.encoders.convert", job]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    if done.returncode:
-        cause = (done.stderr.strip().splitlines() or [f"exit status {done.returncode}"])[-1]
-        raise VsumError(f"{encoder.model}: could not be converted to ONNX: {cause}")
+    job = (model.name, model.revision, size, tuned and str(tuned), encoder.int8_except)
+    folder = converted(model, CONVERTER, (encoder.weights, encoder.int8_except), *job)
+    return load_onnx(folder / "model.onnx")

@@ -1,16 +1,18 @@
 """The pretrained encoders as torch modules, preprocessing included."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vsum.arrays import Array
-from vsum.encoders.hub import fetch
+from vsum.core.arrays import Array
+from vsum.core.errors import require
+from vsum.core.files import read_json
+from vsum.encoders.hub import Pretrained
 from vsum.encoders.specs import Backbone
-from vsum.files import read_json
+from vsum.models.checkpoint import read_checkpoint
 
 
 class ImageNetwork(nn.Module):
@@ -45,39 +47,47 @@ class Pooled(nn.Module):
         return pooled.flatten(1)
 
 
-class MeanOfTokens(Pooled):
-    """A sentence encoder. Token 0 is padding."""
+class ClassToken(Pooled):
+    """For a transformer that was saved without its pooling layer."""
 
     def forward(self, inputs: Tensor) -> Tensor:
-        real = inputs != 0
-        states: Tensor = self.tower(inputs, attention_mask=real.long()).last_hidden_state
+        states: Tensor = self.tower(inputs).last_hidden_state
+        return states[:, 0]
+
+
+class MeanOfTokens(Pooled):
+    """A sentence encoder. Padding is −1, because every other number is some vocabulary's word."""
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        real, config = inputs >= 0, cast("Any", self.tower.config)
+        tokens = inputs.where(real, config.pad_token_id or 0)
+        states: Tensor = self.tower(tokens, attention_mask=real.long()).last_hidden_state
         return nn.functional.normalize((states * real[..., None]).sum(1), dim=-1)
 
 
 def image_network(backbone: Backbone) -> ImageNetwork:
-    folder = fetch(backbone.model)
-    config = read_json(folder / "config.json")
+    pretrained = backbone.pretrained
+    config = pretrained.config
     if "pretrained_cfg" in config:
         import timm
 
-        body = timm.create_model(f"local-dir:{folder}", pretrained=True, num_classes=0)
+        body = timm.create_model(f"local-dir:{pretrained.folder()}", pretrained=True, num_classes=0)
         stats = config["pretrained_cfg"]
         size = stats["input_size"][-1] if stats.get("fixed_input_size") else backbone.size
         network = ImageNetwork(body, size, stats["mean"], stats["std"])
     else:
-        model, stats = _transformer(backbone.model), read_json(folder / "preprocessor_config.json")
+        model, stats = _transformer(pretrained), read_json(pretrained.file("preprocessor_config.json"))
         size = model.config.vision_config.image_size if "vision_config" in config else backbone.size
-        body = Pooled(getattr(model, "vision_model", model))
+        tower = getattr(model, "vision_model", model)
+        body = ClassToken(tower) if getattr(tower, "pooler", True) is None else Pooled(tower)
         network = ImageNetwork(body, size, stats["image_mean"], stats["image_std"])
     if backbone.finetuned:
-        from vsum.models.checkpoint import read_checkpoint
-
         network.load_state_dict(read_checkpoint(backbone.finetuned).weights("backbone"))
     return network.eval()
 
 
-def text_network(name: str) -> nn.Module:
-    model = _transformer(name)
+def text_network(pretrained: Pretrained) -> nn.Module:
+    model = _transformer(pretrained)
     return (Pooled(model.text_model) if hasattr(model, "text_model") else MeanOfTokens(model)).eval()
 
 
@@ -100,9 +110,19 @@ class OnDevice:
         return features.float().cpu().numpy()
 
 
-def _transformer(name: str) -> Any:
+def _transformer(pretrained: Pretrained) -> Any:
+    """transformers makes up the weights that a file lacks, and only warns."""
     import transformers
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    return transformers.AutoModel.from_pretrained(fetch(name), dtype=torch.float32)
+    model, loading = transformers.AutoModel.from_pretrained(
+        pretrained.folder(), dtype=torch.float32, output_loading_info=True
+    )
+    if missing := sorted(loading["missing_keys"]):
+        needed = [key for key in missing if not key.startswith("pooler.")]
+        require(
+            not needed, f"{pretrained.name}: its file lacks weights, such as {next(iter(needed), '')}"
+        )
+        model.pooler = None
+    return model

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from vsum.errors import require, suggestion
+from vsum.core.errors import require, suggestion
+from vsum.encoders.hub import Pretrained
+from vsum.models.checkpoint import Checkpoint
 
 SIGLIP = "google/siglip-base-patch16-224"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -19,6 +21,17 @@ class Backbone:
     size: int = 224
     finetuned: Path | None = None
     """A checkpoint whose backbone weights replace the pretrained ones."""
+    revision: str | None = None
+
+    @classmethod
+    def of(cls, checkpoint: Checkpoint) -> "Backbone":
+        """The one that a model was trained over."""
+        card = checkpoint.card
+        return cls(**card["backbone"], finetuned=checkpoint.path if card.get("finetuned") else None)
+
+    @property
+    def pretrained(self) -> Pretrained:
+        return Pretrained.named(self.model, self.revision)
 
     def __post_init__(self) -> None:
         require(16 <= self.size <= 2048, "backbone.size must be between 16 and 2048")

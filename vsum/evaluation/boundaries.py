@@ -3,10 +3,13 @@
 from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
+from vsum.core.errors import VsumError
+from vsum.core.spans import Shot
+from vsum.core.timeline import Frames, Timeline
 from vsum.data.boundaries import (
     Film,
     SceneLabels,
@@ -16,18 +19,15 @@ from vsum.data.boundaries import (
     read_shots,
     transitions_between,
 )
-from vsum.data.vectors import StoredFootage
-from vsum.errors import VsumError
 from vsum.evaluation.result import Result, average
 from vsum.footage import Footage
+from vsum.footage.moments import best_frame
+from vsum.footage.stored import StoredFootage
 from vsum.metrics.scenes import scene_scores
 from vsum.metrics.shots import match_keyframes, match_transitions, shot_scores
 from vsum.pipeline import Pipeline
 from vsum.shots import make_shots
-from vsum.shots.keyframes import best_frame
 from vsum.shots.learned import LearnedShots
-from vsum.spans import Shot
-from vsum.timeline import Frames, Timeline
 
 UNIFORM_SHOTS = 8
 ASSUMED_RATE = 25
@@ -106,10 +106,8 @@ def open_film(film: Film, pipeline: Pipeline) -> tuple[Footage, list[Frames]] | 
 @dataclass(frozen=True)
 class _ListedShots:
     shots: list[Frames]
-    reads_colour_changes: ClassVar[bool] = False
 
     def __call__(self, footage: Footage) -> list[Shot]:
-        assert footage.signals
         return make_shots(
             footage.timeline, transitions_between(self.shots), partial(best_frame, footage.signals)
         )

@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from vsum.core.errors import require
 from vsum.data.corpus import Corpus, Split
+from vsum.data.examples import caption_examples, retrieval_examples
 from vsum.encoders.features import Extractor
-from vsum.errors import require
+from vsum.encoders.specs import Backbone
 from vsum.evaluation.result import Result
-from vsum.logs import log_captions, log_retrievals
+from vsum.media.clips import Sampling
 from vsum.metrics.captions import caption_scores
 from vsum.metrics.retrieval import ranks, retrieval_scores
 from vsum.models.checkpoint import Checkpoint
 from vsum.models.embeddings import Adapters
-from vsum.video.clips import Sampling
 
 
 def evaluate_retrieval(
@@ -25,19 +26,12 @@ def evaluate_retrieval(
     extractor: Extractor,
     joint: Checkpoint | None,
     figures: Path | None,
-    logger: Any,
 ) -> Result:
     """Every caption is a query, scored alone against all of the split's clips."""
     split = _unseen(corpus, split_name, joint)
     items, names = split.items, [item.name for item in split.items]
     if joint:
-        sampling = Sampling(**joint.card["sampling"])
-        extractor = replace(
-            extractor,
-            backbone=joint.backbone,
-            text_encoder=joint.card["text_encoder"],
-            sampling=sampling,
-        )
+        extractor = extractor.for_joint(joint)
     else:
         require(
             extractor.aligned,
@@ -55,7 +49,6 @@ def evaluate_retrieval(
     clips, owners = network.embed_frames(frames), split.owners
     scores = network.score_all(network.embed_sentences(sentences), clips)
     places, best = ranks(owners, scores), scores.argmax(axis=1)
-    log_retrievals(logger, items, owners, scores)
     if figures:
         from vsum.evaluation.figures import picture_map
 
@@ -74,24 +67,29 @@ def evaluate_retrieval(
         "clips",
         {"random": chance},
         f"Text to video, with {len(owners)} captions as queries.",
+        retrieval_examples(items, owners, scores),
     )
 
 
 def evaluate_captions(
-    corpus: Corpus, split_name: str, extractor: Extractor, captioner: Checkpoint, logger: Any
+    corpus: Corpus, split_name: str, extractor: Extractor, captioner: Checkpoint
 ) -> Result:
     require(corpus.media == "images", "captions are evaluated on images, such as dataset=coco")
     split = _unseen(corpus, split_name, captioner)
     names = [item.name for item in split.items]
-    features = replace(extractor, backbone=captioner.backbone).images(
+    features = replace(extractor, backbone=Backbone.of(captioner)).images(
         [item.path for item in split.items]
     )
     captions = captioner.network().caption(np.asarray(features))
-    log_captions(logger, split.items, captions)
     mean, each = caption_scores([item.captions for item in split.items], captions)
     per_item = {name: {"cider": score} for name, score in zip(names, each, strict=True)}
     return Result(
-        mean, per_item, dict(zip(names, captions, strict=True)), len(names) + split.missing, "images"
+        mean,
+        per_item,
+        dict(zip(names, captions, strict=True)),
+        len(names) + split.missing,
+        "images",
+        examples=caption_examples(split.items, captions),
     )
 
 
@@ -109,4 +107,4 @@ def _unseen(corpus: Corpus, split_name: str, model: Checkpoint | None) -> Split:
 
 def _identity(name: str) -> str:
     """COCO's 2014 and 2017 releases split the same images differently, under other file names."""
-    return re.sub(r"^COCO_\w+?2014_", "", name)
+    return re.sub(r"^(?:COCO_\w+?2014_)?(?=\d{12}\.)0*(\d+)\.jpg$", r"\1", name)

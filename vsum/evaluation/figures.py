@@ -11,13 +11,13 @@ from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from PIL import Image
 from sklearn.cluster import KMeans
 
-from vsum.arrays import Array
-from vsum.files import atomic
-from vsum.semantic_map import tsne
+from vsum.core.arrays import Array
+from vsum.core.files import atomic
+from vsum.core.timeline import Frames, mask
+from vsum.footage.semantic_map import tsne
+from vsum.footage.video import VideoFootage
 from vsum.summary import SummaryMethod
 from vsum.summary.medoids import Medoids, window_features
-from vsum.timeline import Frames, mask
-from vsum.video_footage import VideoFootage
 
 STRIP = 10
 CLUSTERS = 8

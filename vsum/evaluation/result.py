@@ -8,7 +8,8 @@ from typing import Any
 
 from tabulate import tabulate
 
-from vsum.files import write_json
+from vsum.core.files import write_json
+from vsum.data.examples import Examples
 
 Scores = dict[str, float]
 MOST_ROWS = 60
@@ -33,6 +34,7 @@ class Result:
     noun: str
     baselines: dict[str, Scores] = field(default_factory=dict)
     legend: str = ""
+    examples: Examples | None = None
 
     @property
     def coverage(self) -> str:

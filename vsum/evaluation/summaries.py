@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from vsum.arrays import Array, runs
+from vsum.core.arrays import Array, runs
+from vsum.core.errors import VsumError, require, suggestion
+from vsum.core.progress import bar
+from vsum.core.timeline import Frames, mask
 from vsum.data.summaries import FeatureFile, RatedVideo, SumMe, TvSum
-from vsum.errors import VsumError, require, suggestion
 from vsum.evaluation.result import Result, Scores, average
-from vsum.footage import NeedsVideo
+from vsum.footage import needs_of
+from vsum.footage.video import VideoFootage
 from vsum.metrics.summaries import f_scores, human_scores, rank_correlations, summary_scores
 from vsum.pipeline import Pipeline
-from vsum.progress import bar
 from vsum.summary import Selection
 from vsum.summary.knapsack import knapsack
 from vsum.summary.windows import Uniform, random_windows
-from vsum.timeline import Frames, mask
-from vsum.video_footage import VideoFootage
 
 PROTOCOLS = ("spans", "knapsack")
 RANDOM_DRAWS = 20
@@ -42,12 +42,11 @@ def evaluate_summaries(
         for video in videos:
             progress.update()
             name, footage = video.footage.name, video.footage
-            try:
-                chosen = method(footage)
-            except NeedsVideo:
+            if not footage.has(*needs_of(method)):
                 if video.video is None:
                     continue
-                chosen = method(footage := pipeline.open(video.video))
+                footage = pipeline.open(video.video)
+            chosen = method(footage)
             judge = _Judge(video, method.budget(video.footage.timeline.duration), protocol)
             uniform = Uniform(method.ratio, method.seconds)(video.footage)
             random = np.random.default_rng(seed)

@@ -1,16 +1,16 @@
 """Everything that an analysis can be written as."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 
-from vsum.analysis import Analysis
-from vsum.errors import require, suggestion
-from vsum.files import input_fingerprint
-from vsum.pipeline import Pipeline
-from vsum.video_footage import VideoFootage
+from vsum.core.analysis import Findings
+from vsum.core.errors import require, suggestion
+from vsum.core.files import digest, fingerprint, walk
+from vsum.core.provenance import code_key
+from vsum.footage.video import VideoFootage
 
 # Each is a function in a module that is imported only when it is used. The report comes after
 # the summary, which it plays.
@@ -28,6 +28,7 @@ EXPORTS = {
     "edl": "edit_lists",
     "fcpxml": "edit_lists",
 }
+TEMPLATES = Path(__file__).parent / "templates"
 NEED_SCENES = ("chapters", "chaptered_video", "scene_clips")
 
 
@@ -35,24 +36,23 @@ NEED_SCENES = ("chapters", "chaptered_video", "scene_clips")
 class Destination:
     """What an export works from."""
 
-    analysis: Analysis
+    analysis: Findings
+    open: Callable[[], VideoFootage]
     folder: Path
+    make_room: Callable[[Path], None]
+    """Called before a file is written, to keep whatever of the user's lies there."""
     with_summary: bool = False
     """Whether this summary's summary.mp4 is in the folder."""
 
     @cached_property
     def footage(self) -> VideoFootage:
-        video = self.analysis.video
-        path = Path(video.path)
-        footage: VideoFootage = self.analysis.footage or Pipeline().open(path)
-        unchanged = path.is_file() and input_fingerprint(path) == video.fingerprint
-        require(unchanged, f"{path}: has changed or moved since it was analyzed")
-        return footage
+        return self.open()
 
     def path(self, name: str) -> Path:
         path = self.folder / name
         is_input = path.exists() and Path(self.analysis.video.path).resolve() == path.resolve()
         require(not is_input, f"{path}: is the video itself; export to another folder")
+        self.make_room(path)
         return path
 
 
@@ -69,26 +69,23 @@ def check_names(names: Iterable[str], has_scenes: bool) -> list[str]:
     ]
 
 
-def depends_on(name: str, to: Destination) -> object:
-    """What an export is made from, besides the video."""
-    analysis = to.analysis
+def source_of(name: str, analysis: Findings, surroundings: object) -> str:
+    """A digest of all that an export is made from: its code too, and a report's `surroundings`."""
+    parts: object = analysis.video.path, analysis.shots, analysis.scenes, analysis.summary
     if name == "summary":
-        return analysis.summary
-    if name in NEED_SCENES:
-        return analysis.scenes
-    if name in ("keyframes", "contact_sheet", "shot_clips"):
-        return analysis.shots
-    if name == "report":
-        return analysis, analysis.importance, analysis.semantic_map, to.with_summary
-    return analysis.shots, analysis.scenes, name != "csv" and analysis.summary
+        parts = analysis.summary
+    elif name in NEED_SCENES:
+        parts = analysis.scenes
+    elif name in ("keyframes", "contact_sheet", "shot_clips"):
+        parts = analysis.shots
+    elif name == "csv":
+        parts = analysis.shots, analysis.scenes
+    elif name == "report":
+        templates = [fingerprint(path) for path in walk(TEMPLATES)]
+        parts = analysis, analysis.importance, analysis.semantic_map, surroundings, templates
+    return digest(code_key(f"{__name__}.{EXPORTS[name]}"), analysis.video.fingerprint, parts)
 
 
 def write(name: str, to: Destination) -> list[Path]:
-    paths: list[Path] = getattr(import_module(f"vsum.export.{EXPORTS[name]}"), f"write_{name}")(to)
+    paths: list[Path] = getattr(import_module(f"{__name__}.{EXPORTS[name]}"), f"write_{name}")(to)
     return paths
-
-
-def export(analysis: Analysis, folder: Path, names: Iterable[str]) -> list[Path]:
-    chosen = check_names(names, bool(analysis.scenes))
-    to = Destination(analysis, folder, with_summary="summary" in chosen and bool(analysis.summary))
-    return [path for name in chosen for path in write(name, to)]

@@ -7,11 +7,11 @@ import numpy as np
 import opentimelineio as otio
 from opentimelineio.opentime import RationalTime, TimeRange
 
-from vsum.analysis import VideoInfo
+from vsum.core.analysis import VideoInfo
+from vsum.core.files import write_text
+from vsum.core.spans import Scene, Span
 from vsum.export import Destination
 from vsum.export.text import one_line
-from vsum.files import write_text
-from vsum.spans import Scene, Span
 
 BROADCAST_RATES = np.array([24000 / 1001, 24, 25, 30000 / 1001, 30, 50, 60000 / 1001, 60])
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from vsum.core.files import atomic
+from vsum.core.timeline import clock
 from vsum.export import Destination
-from vsum.files import atomic
-from vsum.timeline import clock
 
 MOST_ON_SHEET = 240
 COLUMNS = 6

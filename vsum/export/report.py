@@ -10,14 +10,15 @@ from urllib.parse import quote
 import jinja2
 import numpy as np
 
-from vsum.analysis import Analysis
-from vsum.export import Destination
-from vsum.files import write_text
-from vsum.timeline import clock
+from vsum.core.analysis import Findings
+from vsum.core.files import relative, write_text
+from vsum.core.timeline import clock
+from vsum.export import TEMPLATES, Destination
+from vsum.footage.video import VideoFootage
 
 CURVE_POINTS = 600
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+    loader=jinja2.FileSystemLoader(TEMPLATES),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
@@ -45,9 +46,7 @@ def write_report(to: Destination) -> list[Path]:
     page = _TEMPLATES.get_template("report.html").render(
         analysis=analysis,
         name=source.name,
-        source=quote(
-            os.fsencode(Path(os.path.relpath(source.resolve(), to.folder.resolve())).as_posix())
-        ),
+        source=_link(relative(source, to.folder)),
         with_summary=to.with_summary,
         boards=boards,
         curve=curve.reshape(-1, 8).mean(axis=1).round(2).tolist(),
@@ -57,7 +56,7 @@ def write_report(to: Destination) -> list[Path]:
         ],
         data={
             "duration": analysis.video.duration,
-            "pictures": dict(zip(frames, _pictures(to, frames), strict=True)),
+            "pictures": dict(zip(frames, _pictures(to.footage, frames), strict=True)),
             "keyframes": [(round(float(timeline.times[frame]), 3), frame) for frame in frames],
             "shots": [shot.start for shot in analysis.shots],
             "scenes": [scene.start for scene in analysis.scenes],
@@ -67,19 +66,18 @@ def write_report(to: Destination) -> list[Path]:
     return [write_text(to.path("report.html"), page)]
 
 
-def notebook_view(analysis: Analysis) -> str:
+def notebook_view(analysis: Findings, footage: VideoFootage | None) -> str:
     spans = analysis.scenes or analysis.shots[:60]
     frames = [span.keyframe for span in spans]
-    playable = Path(analysis.video.path).is_file()
-    pictures = _pictures(Destination(analysis, Path()), frames) if playable else [""] * len(frames)
-    cards = zip(spans, pictures, strict=True)
+    cards = zip(spans, _pictures(footage, frames) if footage else [""] * len(frames), strict=True)
     return _TEMPLATES.get_template("notebook.html").render(
         analysis=analysis, name=Path(analysis.video.path).name, cards=cards
     )
 
 
-def _pictures(to: Destination, frames: Sequence[int]) -> list[str]:
-    return [
-        f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-        for jpeg in to.footage.previews(frames)
-    ]
+def _link(path: Path) -> str:
+    return path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
+
+
+def _pictures(footage: VideoFootage, frames: Sequence[int]) -> list[str]:
+    return [f"data:image/jpeg;base64,{base64.b64encode(j).decode()}" for j in footage.previews(frames)]

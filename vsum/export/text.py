@@ -6,10 +6,10 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
+from vsum.core.files import write_text
+from vsum.core.spans import Scene, Span
+from vsum.core.timeline import clock
 from vsum.export import Destination
-from vsum.files import write_text
-from vsum.spans import Scene, Span
-from vsum.timeline import clock
 
 SHORTEST_YOUTUBE_CHAPTER = 10
 

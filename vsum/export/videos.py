@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from vsum.core.spans import Span
 from vsum.export import Destination
-from vsum.spans import Span
-from vsum.video.write import copy_with_chapters, write_clips
+from vsum.media.write import chaptered_suffix, copy_with_chapters, write_clips
 
 SUMMARY_SIDE = 1920
 """Phones and browsers all play this size."""
@@ -29,8 +29,8 @@ def write_shot_clips(to: Destination) -> list[Path]:
 
 def write_chaptered_video(to: Destination) -> list[Path]:
     chapters = [(scene.start, scene.end, scene.title) for scene in to.analysis.scenes]
-    stem = to.path(f"chaptered{to.footage.video.path.suffix.lower()}")
-    return [copy_with_chapters(to.footage.video, to.footage.index, chapters, stem)]
+    target = to.path(f"chaptered{chaptered_suffix(to.footage.video)}")
+    return [copy_with_chapters(to.footage.video, to.footage.index, chapters, target)]
 
 
 def _each(to: Destination, kind: str, spans: Sequence[Span]) -> list[Path]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vsum.timeline import tile
+from vsum.core.timeline import tile
 
 
 def scene_scores(truth: Sequence[int], predicted: Sequence[int], shots: int) -> dict[str, float]:

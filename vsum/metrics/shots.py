@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from vsum.spans import Transition
-from vsum.timeline import Frames
+from vsum.core.spans import Transition
+from vsum.core.timeline import Frames
 
 TOLERANCE = 2
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.stats import kendalltau, spearmanr
 
-from vsum.arrays import Array
+from vsum.core.arrays import Array
 
 
 def f_scores(people: Array, selected: Array) -> Array:

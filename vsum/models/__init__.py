@@ -1,1 +1,1 @@
-"""LightningModules, their networks and losses. Only the modules import Lightning."""
+"""Torch networks and the checkpoint format. Nothing here imports Lightning."""

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
 
-from vsum.encoders.specs import Backbone
-from vsum.errors import VsumError, require
+from vsum.core.errors import VsumError, require
 
-FORMAT = 1
+FORMAT = 2
 CARD = "vsum"
 """The key of a model's description: in a Lightning checkpoint, or in a safetensors file's header."""
 
@@ -29,12 +29,6 @@ class Checkpoint:
         require(found == kind, f"{self.path}: holds a {found} model, but {role} needs a {kind} model")
         return self
 
-    @property
-    def backbone(self) -> Backbone:
-        return Backbone(
-            **self.card["backbone"], finetuned=self.path if self.card.get("finetuned") else None
-        )
-
     def weights(self, part: str) -> dict[str, Any]:
         prefix = f"{part}."
         return {k.removeprefix(prefix): v for k, v in self.state().items() if k.startswith(prefix)}
@@ -42,14 +36,24 @@ class Checkpoint:
     def network(self) -> Any:
         from vsum.models.network import Network
 
-        module, _, name = self.card["network"].rpartition(".")
-        # Only this package's own networks: a file must not choose what gets imported or called.
-        kind = getattr(import_module(module), name, None) if module.startswith("vsum.models.") else None
-        if not (isinstance(kind, type) and issubclass(kind, Network)):
-            raise VsumError(f"{self.path}: unknown network {self.card['network']}")
+        for module in iter_modules([str(Path(__file__).parent)]):
+            import_module(f"{__package__}.{module.name}")
+        # Only among classes that are already imported: a file must not choose what gets run.
+        name = stable_name(self.card["network"])
+        if (kind := Network.known.get(name)) is None:
+            raise VsumError(
+                f"{self.path}: holds the network {name}; import its module first, "
+                "or name the module with plugins=MODULE"
+            )
         network = kind(**self.card["settings"])
         network.load_state_dict(self.weights("network"))
         return network.eval().requires_grad_(False)
+
+
+def stable_name(import_path: str) -> str:
+    """A class's package and its own name, which stay when its file moves."""
+    parts = import_path.split(".")
+    return f"{parts[0]}.{parts[-1]}"
 
 
 def read_checkpoint(path: Path) -> Checkpoint:
@@ -65,7 +69,7 @@ def _read(path: Path, *_version: int) -> Checkpoint:
     )
     version = checkpoint.card.get("format")
     require(version is not None, f"{path}: not a vsum checkpoint")
-    require(version == FORMAT, f"{path}: format {version} needs a newer vsum")
+    require(version in range(1, FORMAT + 1), f"{path}: format {version} needs a newer vsum")
     return checkpoint
 
 
@@ -86,7 +90,9 @@ def _read_lightning(path: Path) -> Checkpoint:
     import torch
 
     try:
-        stored = torch.load(path, map_location="cpu", weights_only=True, mmap=True)
-        return Checkpoint(path, stored[CARD], lambda: stored["state_dict"])
+        # Not mapped: Windows cannot replace a mapped file, and training replaces its checkpoints.
+        stored = torch.load(path, map_location="cpu", weights_only=True)
+        state = stored["state_dict"]
+        return Checkpoint(path, stored[CARD], lambda: state)
     except Exception as error:  # unpickling fails in too many ways to list
         raise VsumError(f"{path}: not a vsum checkpoint, or a damaged one") from error

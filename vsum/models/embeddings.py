@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from vsum.arrays import Array
+from vsum.core.arrays import Array
 from vsum.models.network import Network, standard
 
 

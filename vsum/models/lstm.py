@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from vsum.arrays import Array
+from vsum.core.arrays import Array
 from vsum.models.network import Network, standard
 from vsum.models.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
 

@@ -1,19 +1,26 @@
 """What every trainable network shares."""
 
 import inspect
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vsum.arrays import Array
+from vsum.core.arrays import Array
+from vsum.models.checkpoint import stable_name
 
 
 class Network(nn.Module):
     """Takes plain keyword arguments and remembers them, so that a checkpoint can build it again."""
 
     settings: dict[str, Any]
+    known: ClassVar[dict[str, type["Network"]]] = {}
+    """Every subclass that has been imported, by its stable name."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        Network.known[stable_name(f"{cls.__module__}.{cls.__name__}")] = cls
 
     def __new__(cls, *positional: Any, **arguments: Any) -> Self:
         network = super().__new__(cls)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from vsum.arrays import Array
+from vsum.core.arrays import Array
 from vsum.metrics.captions import tokenize
 
 PAD, START, END, UNKNOWN = range(4)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vsum.arrays import Array, unit
+from vsum.core.arrays import Array, unit
 
 REACH = 120
 NEARBY = 20

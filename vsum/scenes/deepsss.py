@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from vsum.arrays import Array
-from vsum.errors import VsumError, require
+from vsum.core.arrays import Array
+from vsum.core.errors import VsumError, require
 from vsum.footage import Footage
+from vsum.footage.colours import bhattacharyya
 from vsum.scenes import SceneMethod
-from vsum.shots.histograms import bhattacharyya
 
 TAGGER = "en_core_web_sm"
 

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from vsum.arrays import Array, unit
-from vsum.errors import VsumError, require
+from vsum.core.arrays import Array, unit
+from vsum.core.errors import VsumError, require
+from vsum.core.timeline import tile
 from vsum.footage import Footage
 from vsum.scenes.affinity import affinities, links
 from vsum.scenes.partition import best_partition
-from vsum.timeline import tile
 
 LONG_TAKE = 45.0
 """A shot longer than this many seconds may hold a scene boundary."""
@@ -52,7 +52,7 @@ class GroupedScenes:
         first = np.searchsorted(moments.spans[:, 0], starts, side="right") - 1
         features = unit(np.add.reduceat(unit(footage.features(moments.frames)), first))
         affinity = affinities(features, self.whitening, self.by_rank)
-        if footage.signals is not None:
+        if footage.has("signals"):
             colours = np.stack([_colours(footage.signals.layout[slice(*span)]) for span in units])
             affinity += COLOUR * (affinities(colours, self.whitening, self.by_rank) - affinity)
 
@@ -80,7 +80,7 @@ class GroupedScenes:
 def _units(footage: Footage, at_least: int) -> Array:
     """The first frames of what gets grouped: shots, and even slices of long takes."""
     timeline, starts = footage.timeline, {shot.start_frame for shot in footage.shots}
-    if footage.signals is None:
+    if not footage.has("signals"):
         return np.array(sorted(starts))
     too_few = len(starts) < at_least or (len(starts) == 1 and timeline.duration > LONG_TAKE / 3)
     step = min(max(6.0, timeline.duration / 600), timeline.duration / max(12, 2 * at_least))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vsum.arrays import Array
+from vsum.core.arrays import Array
 
 
 def best_partition(

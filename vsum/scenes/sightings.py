@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vsum.arrays import Array
+from vsum.core.arrays import Array
 from vsum.footage import Footage
 from vsum.scenes.phrases import PEOPLE, PLACES, SUBJECTS
 
@@ -68,9 +68,9 @@ class Sighting:
 
 def sightings(footage: Footage, weights: Array) -> list[Sighting] | None:
     """For scenes given as rows of weights over the moments. None if the backbone reads no text."""
-    cosines = footage.recognize(footage.moments.frames, _PROMPTS)
-    if cosines is None:
+    if not footage.has("zero_shot"):
         return None
+    cosines = footage.recognize(footage.moments.frames, _PROMPTS)
     scenes = weights @ cosines / weights.sum(axis=1, keepdims=True)
     # In doubt a subject is one that the film keeps showing, and a place is one that is this scene's own.
     film = np.average(cosines, 0, weights.sum(axis=0))

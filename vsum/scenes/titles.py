@@ -7,11 +7,11 @@ from typing import Protocol
 
 import numpy as np
 
-from vsum.arrays import Array, unit
+from vsum.core.arrays import Array, unit
+from vsum.core.timeline import Frames
 from vsum.footage import Footage
+from vsum.footage.writing import credits
 from vsum.scenes.sightings import sightings
-from vsum.summary.importance import credits
-from vsum.timeline import Frames
 
 LONGEST = 8
 """Words in a title."""
@@ -48,7 +48,7 @@ class CaptionTitles:
         frames = footage.moments.frames
         phrases = [shorten(caption) for caption in footage.captions(frames)]
         writing = credits(footage) > 0.5
-        pictured = ~writing & ~(footage.signals.blank[frames] if footage.signals else np.False_)
+        pictured = ~writing & ~(footage.signals.blank[frames] if footage.has("signals") else np.False_)
         seen = sightings(
             footage, np.sqrt([_overlap(footage, scene) for scene in scenes]) * (pictured + 1e-6)
         )

@@ -7,19 +7,17 @@ from typing import ClassVar
 
 import numpy as np
 
-from vsum.arrays import Array, runs
-from vsum.errors import require
-from vsum.files import WEIGHTS
-from vsum.footage import Footage
-from vsum.parallel import thread_map
-from vsum.runtime import load_onnx
+from vsum.core.arrays import Array, runs
+from vsum.core.errors import require
+from vsum.core.files import WEIGHTS
+from vsum.core.parallel import thread_map
+from vsum.core.spans import KINDS, Shot, Transition
+from vsum.encoders.runtime import load_onnx
+from vsum.footage import Footage, Needs
+from vsum.footage.moments import CHANGED, best_frame
+from vsum.footage.signals import Signals
 from vsum.shots import make_shots
-from vsum.shots.keyframes import CHANGED, best_frame
-from vsum.signals import Signals
-from vsum.spans import Shot, Transition, TransitionKind
 
-KINDS: tuple[TransitionKind, ...] = ("cut", "dissolve", "fade", "wipe")
-"""The network's classes after 0, which is "inside a shot". A cut is marked on its later frame."""
 SURER = 0.6
 """How far from the threshold toward certainty a gradual transition must peak, because camera moves
 mimic them. Chosen on the validation edits."""
@@ -34,7 +32,7 @@ class LearnedShots:
     threshold: float = 0.5
     weights: Path | None = None
     """None is the shipped detector."""
-    reads_colour_changes: ClassVar[bool] = False
+    needs: ClassVar[Needs] = frozenset({"signals"})
 
     def __post_init__(self) -> None:
         require(0 < self.threshold < 1, "shots.threshold must be between 0 and 1")
@@ -42,8 +40,6 @@ class LearnedShots:
 
     def __call__(self, footage: Footage) -> list[Shot]:
         signals, timeline = footage.signals, footage.timeline
-        if signals is None:
-            raise footage.needs_video()
         probabilities = self._classify(signals.cues)
         # Graphics that stay on screen through a cut make the network unsure of it.
         probabilities[signals.sudden, 1] **= 0.25

@@ -6,12 +6,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from vsum.arrays import runs
-from vsum.errors import require
-from vsum.footage import Footage
+from vsum.core.arrays import runs
+from vsum.core.errors import require
+from vsum.core.spans import Shot, Transition
+from vsum.footage import Footage, Needs
+from vsum.footage.colours import DISTANCE, ENTROPY
 from vsum.shots import make_shots
-from vsum.shots.histograms import DISTANCE, ENTROPY
-from vsum.spans import Shot, Transition
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,6 @@ class FadesToBlack:
     level: float = 0.09
 
     def __call__(self, footage: Footage) -> list[Transition]:
-        if footage.signals is None:
-            raise footage.needs_video()
         dark = runs(footage.signals.brightness < self.level)
         return [Transition("fade", a, b) for a, b in dark if a > 0 and b < footage.timeline.frames]
 
@@ -46,7 +44,7 @@ class ThresholdShots:
     """A shot ends wherever a rule fires, and its keyframe is the frame of highest entropy."""
 
     rules: Sequence[Callable[[Footage], list[Transition]]] = (HistogramJumps(),)
-    reads_colour_changes: ClassVar[bool] = True
+    needs: ClassVar[Needs] = frozenset({"signals", "colours"})
 
     def __call__(self, footage: Footage) -> list[Shot]:
         found = [transition for rule in self.rules for transition in rule(footage)]

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar
 
-from vsum.arrays import Array
-from vsum.errors import require
-from vsum.footage import Footage
-from vsum.timeline import Frames
+from vsum.core.arrays import Array
+from vsum.core.errors import require
+from vsum.core.timeline import Frames
+from vsum.footage import Footage, Needs
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,8 @@ class Selection:
 class SummaryMethod(ABC):
     ratio: float = 0.15
     seconds: float | None = None
+
+    needs: ClassVar[Needs] = frozenset({"shots", "features"})
 
     def __post_init__(self) -> None:
         require(0 < self.ratio <= 1, "summary.ratio must be above 0 and at most 1")

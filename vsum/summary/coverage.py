@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vsum.arrays import Array, unit
+from vsum.core.arrays import Array, unit
 from vsum.footage import Footage
 
 PLACES = 1000

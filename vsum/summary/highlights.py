@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vsum.arrays import Array, runs
+from vsum.core.arrays import Array, runs
+from vsum.core.timeline import Frames
 from vsum.footage import Footage
 from vsum.summary import Selection, SummaryMethod
 from vsum.summary.coverage import Coverage
-from vsum.summary.cut import SHORTEST_CLIP, Cut
-from vsum.summary.importance import interest, per_frame, unmixed, watchable
-from vsum.timeline import Frames
+from vsum.summary.draft import SHORTEST_CLIP, Draft
+from vsum.summary.importance import interest, unmixed, watchable
 
 EDITED = 30
 """From this many shots on, somebody chose the opening to set the scene, and the summary keeps it."""
@@ -32,14 +32,14 @@ class Highlights(SummaryMethod):
         if len(footage.shots) >= EDITED:
             worth[np.flatnonzero(good)[: round(clip_seconds * timeline.rate)]] = 1
         if relevance is not None:
-            fit = per_frame(footage, _fit(relevance))
+            fit = footage.moments.per_frame(_fit(relevance))
             # What was asked for may well be a still or a title.
             good, worth = good | (clear & (fit > 0.8)), 0.15 * worth + 0.85 * fit
         importance = worth * np.where(good, 1, 0.1)
 
         coverage = Coverage(footage, importance, clips=max(1, round(budget / clip_seconds)))
-        cut = Cut(timeline, importance, budget, coverage, self.coverage if relevance is None else 0.3)
-        lit = clear if footage.signals is None else clear & ~footage.signals.blank
+        cut = Draft(timeline, importance, budget, coverage, self.coverage if relevance is None else 0.3)
+        lit = clear & ~footage.signals.blank if footage.has("signals") else clear
         anything = np.ones(timeline.frames, bool)
         # The length comes first, so each round gives up another rule to reach it.
         rounds = (

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vsum.arrays import Array
-from vsum.timeline import Frames
+from vsum.core.arrays import Array
+from vsum.core.timeline import Frames
 
 
 def knapsack(importance: Array, segments: Sequence[Frames], capacity: int) -> list[Frames]:

@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vsum.arrays import Array
-from vsum.errors import require
+from vsum.core.arrays import Array
+from vsum.core.errors import require
 from vsum.footage import Footage
 from vsum.summary import Selection, SummaryMethod
 from vsum.summary.greedy import lazy_greedy

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vsum.arrays import Array
+from vsum.core.arrays import Array
+from vsum.core.timeline import Frames, Timeline, merge
 from vsum.footage import Footage
 from vsum.summary import Selection, SummaryMethod
-from vsum.timeline import Frames, Timeline, merge
 
 WINDOW = 5
 
@@ -23,6 +23,8 @@ def windows_at(timeline: Timeline, starts: Array) -> list[Frames]:
 
 @dataclass(frozen=True)
 class Uniform(SummaryMethod):
+    needs = frozenset()
+
     def __call__(self, footage: Footage, relevance: Array | None = None) -> Selection:
         duration = footage.timeline.duration
         centres = np.linspace(0, duration, window_count(self.budget(duration)) + 2)[1:-1]

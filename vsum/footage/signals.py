@@ -1,0 +1,197 @@
+"""What a scan measures in each frame: how it looks, and how it differs from the frames before."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vsum.core.arrays import Array
+from vsum.media.thumbnails import Thumbnails
+
+LAGS = (1, 2, 4, 8, 16)
+HISTORY = LAGS[-1]
+CUES = 64
+"""The first columns of a row, which the shot detector reads. Changing them means retraining it."""
+_CONTRAST, _BRIGHTNESS, _CHANGE_16, _MEDIAN_BLOCK, _BUSY_BLOCK = 1, 0, 27, 45, 46
+_MISMATCH_1, _MEDIAN_BLOCK_1 = 4, 42
+_SHARPNESS, _BACKGROUND, _LAYOUT = CUES, CUES + 1, CUES + 2
+_WINDOW = np.outer(np.hanning(20)[1:-1], np.hanning(34)[1:-1]).astype(np.float32) ** 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Signals:
+    """One uint8 row a frame. The named measures run from 0 to 1."""
+
+    rows: Array
+
+    @property
+    def cues(self) -> Array:
+        return self.rows[:, :CUES]
+
+    @property
+    def layout(self) -> Array:
+        """Luma on an 8×6 grid, then two chroma planes on 4×3."""
+        return self.rows[:, _LAYOUT:]
+
+    @property
+    def brightness(self) -> Array:
+        return self._column(_BRIGHTNESS)
+
+    @property
+    def contrast(self) -> Array:
+        return self._column(_CONTRAST) ** 2
+
+    @property
+    def sharpness(self) -> Array:
+        """Contrast between neighbouring pixels over that between distant ones."""
+        return self._column(_SHARPNESS)
+
+    @property
+    def background(self) -> Array:
+        """The share of the picture at its commonest level, which is high behind titles."""
+        return self._column(_BACKGROUND)
+
+    @property
+    def slow_change(self) -> Array:
+        """Root mean square difference from sixteen frames before."""
+        return self._column(_CHANGE_16) ** 2
+
+    @property
+    def action(self) -> Array:
+        """Change in the busiest parts over four frames, less half of the camera's share."""
+        return self._column(_BUSY_BLOCK) ** 2 - self._column(_MEDIAN_BLOCK) ** 2 / 2
+
+    @property
+    def sudden(self) -> Array:
+        """Most of the picture changes, by far more than in the four frames before and after."""
+        change = self._column(_MEDIAN_BLOCK_1) ** 2
+        around = np.lib.stride_tricks.sliding_window_view(np.pad(change, 4), 4).max(axis=1)
+        calm = change > 3 * np.maximum(around[:-5], around[5:])
+        return calm & (change > 0.04) & (self._column(_MISMATCH_1) > 0.3)
+
+    @cached_property
+    def blank(self) -> Array:
+        """Flat black or flat white."""
+        return (self.contrast < 0.02) & (np.abs(self.brightness - 0.5) > 0.38)
+
+    def _column(self, place: int) -> Array:
+        return self.rows[:, place] / np.float32(255)
+
+
+def measure(thumbnails: Thumbnails) -> Array:
+    """The rows of all but the first `HISTORY` frames, which are only compared with."""
+    luma, chroma = _halve(thumbnails.luma), _halve(thumbnails.chroma)
+    levels = np.sort(_flat(luma))
+    columns = [*_cues(luma, chroma, levels), _sharpness(thumbnails), _background(levels)]
+    layout = [_flat(_pool(luma[HISTORY:], 3, 4)), _flat(_pool(chroma[HISTORY:], 3, 4))]
+    rows = np.column_stack([*(column[HISTORY - len(luma) :] for column in columns), *layout])
+    return (255 * np.clip(rows, 0, 1) + 0.5).astype(np.uint8)
+
+
+def _cues(luma: Array, chroma: Array, levels: Array) -> list[Array]:
+    """Each cue is aligned with the last frame. Square roots keep small differences apart in 8 bits."""
+    mean = _flat(luma).mean(axis=1)
+    centred = luma - mean[:, None, None]
+    around = luma[:, :-2, 1:-1] + luma[:, 2:, 1:-1] + luma[:, 1:-1, :-2] + luma[:, 1:-1, 2:]
+    shapes, edges = _Comparison(centred), _Comparison(luma[:, 1:-1, 1:-1] - around / 4)
+    colours = _Comparison(chroma - 0.5)
+    luma_levels = levels[:, 18::36]
+    chroma_levels = _flat(np.sort(chroma.reshape(len(luma), 2, -1))[..., 9::18])
+
+    cues = [mean, shapes.power**0.25, 2 * edges.power**0.25]
+    for lag in LAGS:
+        cues += [
+            (shapes.distance(lag) + _step(mean, lag) ** 2) ** 0.25,
+            shapes.mismatch(lag),
+            edges.mismatch(lag),
+            2 * colours.distance(lag) ** 0.25,
+            1.5 * np.abs(_step(luma_levels, lag)).mean(axis=1) ** 0.5,
+            3 * np.abs(_step(chroma_levels, lag)).mean(axis=1) ** 0.5,
+        ]
+    cues += [kind.straightness(lag) for lag in LAGS[:-1] for kind in (shapes, edges)]
+    for lag in (1, 4):
+        blocks = _pool(np.abs(_step(luma, lag)), 3, 4)
+        cues += list(np.sort(_flat(blocks))[:, [6, 24, 44]].T ** 0.5)
+    for profile in (blocks.sum(axis=1), blocks.sum(axis=2)):  # a wipe is a narrow change that travels
+        share = (profile + 1e-3) / (profile + 1e-3).sum(axis=1, keepdims=True)
+        cues += [share @ np.linspace(0, 1, share.shape[1]), share.max(axis=1)]
+    cues += [0.5 + np.tanh(8 * _step(np.log(k.power + 1e-5), 1)) / 2 for k in (shapes, edges)]
+    return cues + _camera_motion(centred) + _sweeps(luma)
+
+
+def _sweeps(luma: Array) -> list[Array]:
+    """A wipe changes each pixel once, where motion keeps changing it; and it often runs along a line."""
+    cues = []
+    for lag in (4, 2):
+        change = np.abs(_step(luma, lag))
+        middle = change[lag:-lag]
+        alone = np.maximum(middle - change[: -2 * lag] - change[2 * lag :], 0)
+        amount = _flat(alone).mean(axis=1)
+        cues += [2 * amount**0.5, amount / (_flat(middle).mean(axis=1) + 1e-3)]
+    for profile in (alone.mean(axis=1), alone.mean(axis=2)):
+        cues += [1.5 * profile.max(axis=1) ** 0.5, profile.argmax(axis=1) / profile.shape[1]]
+    return cues
+
+
+class _Comparison:
+    """Distances between frames, all from dot products."""
+
+    def __init__(self, pictures: Array) -> None:
+        rows = _flat(pictures)
+        self.power = np.vecdot(rows, rows) / rows.shape[1]
+        self._dots = {lag: np.vecdot(rows[lag:], rows[:-lag]) / rows.shape[1] for lag in LAGS}
+
+    def distance(self, lag: int) -> Array:
+        return np.maximum(self.power[lag:] + self.power[:-lag] - 2 * self._dots[lag], 0)
+
+    def mismatch(self, lag: int) -> Array:
+        """Near 0 for one picture at any exposure, and 0.7 for unrelated ones."""
+        power = self.power + 1e-5
+        correlation = (self._dots[lag] + 1e-5) / np.sqrt(power[lag:] * power[:-lag])
+        return np.sqrt(np.maximum(1 - correlation, 0) / 2)
+
+    def straightness(self, lag: int) -> Array:
+        """1 where two steps in a row point the same way, as they do in a dissolve and not in motion."""
+        steps = self.distance(lag)
+        first, second = steps[:-lag], steps[lag:]
+        cosine = (self.distance(2 * lag) - first - second) / (2 * np.sqrt(first * second) + 1e-6)
+        return (1 + cosine) / 2
+
+
+def _camera_motion(centred: Array) -> list[Array]:
+    """Phase correlation: its peak stays high through a fast pan or a jolt, and not through a cut."""
+    spectra = np.fft.rfft2(centred * _WINDOW)
+    spectra /= np.abs(spectra) + 1e-3
+    surface = _flat(np.fft.irfft2(spectra[1:] * spectra[:-1].conj(), s=_WINDOW.shape))
+    down, right = np.unravel_index(surface.argmax(axis=1), _WINDOW.shape)
+    return [surface.max(axis=1), (down + 9) % 18 / 17, (right + 16) % 32 / 31]
+
+
+def _sharpness(thumbnails: Thumbnails) -> Array:
+    points = thumbnails.luma[:, ::2, ::2].astype(np.int16)
+    near, far = np.abs(points - thumbnails.beside), np.abs(np.diff(points))
+    return _flat(near).mean(axis=1) / (_flat(far).mean(axis=1) + 1)
+
+
+def _background(levels: Array) -> Array:
+    return (np.abs(levels - levels[:, levels.shape[1] // 2, None]) < 0.012).mean(axis=1)
+
+
+def _step(values: Array, lag: int) -> Array:
+    return values[lag:] - values[:-lag]
+
+
+def _flat(values: Array) -> Array:
+    return values.reshape(len(values), -1)
+
+
+def _halve(points: Array) -> Array:
+    rows = points[..., ::2, :].astype(np.uint16) + points[..., 1::2, :]
+    return (rows[..., ::2] + rows[..., 1::2]) * np.float32(1 / 1020)
+
+
+def _pool(values: Array, height: int, width: int) -> Array:
+    rows = sum(values[..., start::height, :] for start in range(height))
+    return np.asarray(sum(np.asarray(rows)[..., start::width] for start in range(width))) / (
+        height * width
+    )

@@ -1,0 +1,78 @@
+"""From a stream's timestamps to its timeline."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vsum.core.arrays import Array
+from vsum.core.timeline import Timeline
+from vsum.media.source import Video, decode, packets
+
+NO_STAMP = np.iinfo(np.int64).min
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """Every frame that a player shows, in display order."""
+
+    stamps: Array
+    sync_stamps: Array
+    """Of the sync frames, where decoding can start."""
+    tick: float
+    """Seconds in one unit of a stamp."""
+    last_seconds: float
+    """How long the last frame is shown."""
+
+    @cached_property
+    def seekable(self) -> bool:
+        """Whether a stamp names one frame. If not, frames are found by counting from the start."""
+        return bool(self.stamps[0] != NO_STAMP and np.all(np.diff(self.stamps) > 0))
+
+    @property
+    def origin(self) -> float:
+        """The time of the first frame on the file's own clock, which its sound shares."""
+        return 0.0 if self.stamps[0] == NO_STAMP else float(self.stamps[0] * self.tick)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        if np.any(self.stamps == NO_STAMP):
+            return Timeline.constant(len(self.stamps), 1 / self.last_seconds)
+        steps = np.diff(self.stamps) * self.tick
+        # Joined recordings restart their clock; AVI stamps its frames in decoding order.
+        restarts = np.where(steps < -1, self.last_seconds - steps, 0)
+        times = np.sort((self.stamps - self.stamps[0]) * self.tick + np.cumsum([0, *restarts]))
+        return Timeline(np.append(times, times[-1] + self.last_seconds) - times[0])
+
+    @property
+    def gaps(self) -> Array:
+        """The frames of a steady stream that stay on screen for long, because later ones were lost."""
+        steps = np.diff(self.timeline.times)
+        usual = np.median(steps)
+        steady = np.mean(np.abs(steps - usual) < 0.2 * usual) > 0.98
+        return np.flatnonzero(steady & (steps > max(0.25, 4 * usual)))
+
+
+def make_index(video: Video, rows: Array) -> Index:
+    """`rows` holds each frame's stamp, duration, and whether it is a sync frame."""
+    with video.demux() as (_, stream):
+        tick = float(stream.time_base or 1)
+    last_seconds = float(rows[-1, 1] * tick) if rows[-1, 1] > 0 else float(1 / video.rate)
+    return Index(rows[:, 0].copy(), rows[rows[:, 2] > 0, 0], tick, last_seconds)
+
+
+def stamp(pts: int | None) -> int:
+    return NO_STAMP if pts is None else pts
+
+
+def read_index(video: Video) -> Index:
+    """Index a video that needs no scan: from its packets, if each is plainly one frame."""
+    with video.demux() as (container, stream):
+        found = list(packets(container, stream))
+        rows = np.array([(stamp(p.pts), p.duration or 0, p.is_keyframe) for p in found])
+        index = make_index(video, rows[np.argsort(rows[:, 0])])
+        plain = found[0].is_keyframe and found[0].pts == index.stamps[0]
+        if plain and index.seekable and not any(packet.is_discard for packet in found):
+            return index
+        frames = decode(stream, iter(found))
+        return make_index(video, np.array([(stamp(f.pts), f.duration, f.key_frame) for f in frames]))

@@ -1,0 +1,63 @@
+"""From a decoded frame to the picture a player would show."""
+
+from fractions import Fraction
+
+import av
+from av.filter import Graph
+
+from vsum.core.arrays import Array
+from vsum.media import hdr
+from vsum.media.source import Video
+
+UNTAGGED = 2
+
+
+class Display:
+    """Turns frames upright, square-pixelled, progressive and standard-range, at one size."""
+
+    def __init__(self, video: Video, size: tuple[int, int], pixel_format: str = "rgb24") -> None:
+        self.video, self.size, self.pixel_format = video, size, pixel_format
+        self._graphs: dict[tuple[object, ...], Graph] = {}
+
+    def __call__(self, frame: av.VideoFrame) -> av.VideoFrame:
+        kind = (frame.width, frame.height, frame.format.name, frame.interlaced_frame)
+        if kind not in self._graphs:
+            self._graphs[kind] = self._build(frame)
+        graph = self._graphs[kind]
+        graph.vpush(frame)
+        return graph.vpull()
+
+    def array(self, frame: av.VideoFrame) -> Array:
+        return self(frame).to_ndarray().copy()
+
+    def _build(self, frame: av.VideoFrame) -> Graph:
+        video = self.video
+        width, height = self.size[::-1] if video.transposed else self.size
+        scale = f"{width}:{height}:flags=bicubic"
+        if frame.colorspace == UNTAGGED and not frame.format.is_rgb:  # guess as players do
+            high_definition = frame.width >= 1280 or frame.height > 576
+            scale += f":in_color_matrix={'bt709' if high_definition else 'bt601'}"
+        colours = "" if self.pixel_format == "rgb24" else ":out_color_matrix=bt709:out_range=tv"
+        if frame.color_trc in hdr.NITS:
+            convert = [("scale", scale), *hdr.tone_map(frame.color_trc), ("scale", f"iw:ih{colours}")]
+        else:
+            convert = [("scale", scale + colours)]
+        steps = [
+            # One field rather than a deinterlacer, which would need the neighbouring frames.
+            ("field", "top", frame.interlaced_frame),
+            *((name, arguments, True) for name, arguments in convert),
+            ("format", self.pixel_format, True),
+            ("transpose", "cclock_flip", video.transposed),
+            ("hflip", None, video.flip_x),
+            ("vflip", None, video.flip_y),
+            ("setsar", "1", True),
+            ("buffersink", None, True),
+        ]
+        graph = Graph()
+        graph.threads = 1
+        source = graph.add_buffer(
+            width=frame.width, height=frame.height, format=frame.format, time_base=Fraction(1, 1000)
+        )
+        graph.link_nodes(source, *(graph.add(name, args) for name, args, used in steps if used))
+        graph.configure()
+        return graph

@@ -1,0 +1,176 @@
+"""The one pass that decodes every frame."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+import av
+import numpy as np
+from av.video.stream import VideoStream
+
+from vsum.core.arrays import Array
+from vsum.core.errors import require
+from vsum.core.parallel import batched, cores, thread_map
+from vsum.core.progress import bar
+from vsum.media.index import Index, make_index, stamp
+from vsum.media.sampling import Sampler
+from vsum.media.source import Packet, Video, check_limits, decode, packets
+
+STRETCH_FRAMES = 120
+STRETCH_BYTES = 64 << 20
+MAX_WORKERS = 8
+
+
+@dataclass(frozen=True)
+class Probe:
+    """Takes a row from each frame, then measures runs of rows, each led by `history` earlier ones."""
+
+    name: str
+    sample: Callable[[Sampler, av.VideoFrame], Array]
+    measure: Callable[[Array], Array]
+    history: int
+    draft: bool = False
+    """Whether it can do without the codec's deblocking, which is a fifth of the decoding time."""
+
+
+@dataclass(frozen=True)
+class Scan:
+    index: Index
+    measurements: dict[str, Array]
+    """A row for each frame, by probe."""
+    damaged: Array
+    """The frames that show damage, or that come just before undecodable ones."""
+
+
+@dataclass(frozen=True)
+class _Stretch:
+    frames: Array
+    """Stamp, duration, sync frame flag and damage flag."""
+    samples: list[Array]
+
+
+class _Irregular(Exception):
+    """The stream cannot be split into parts that provably decode to the same frames."""
+
+
+def scan(video: Video, probes: list[Probe]) -> Scan:
+    try:
+        return _measure(video, probes, _in_parallel(video, probes), [])
+    except _Irregular:
+        failed: list[int] = []
+        return _measure(video, probes, _in_order(video, probes, failed), failed)
+
+
+def _measure(
+    video: Video, probes: list[Probe], stretches: Iterable[_Stretch], failed: list[int]
+) -> Scan:
+    frames = bytearray()  # grows in place, where a list of arrays would be copied once more
+    measured = [bytearray() for _ in probes]
+    histories: list[Array | None] = [None] * len(probes)
+    kinds: dict[str, np.dtype[np.generic]] = {}
+    with bar("Scanning", video.stated_frames or None, "frames") as progress:
+        for stretch in stretches:
+            frames += stretch.frames.tobytes()
+            for place, (probe, samples) in enumerate(zip(probes, stretch.samples, strict=True)):
+                history = histories[place]
+                lead = samples[[0] * probe.history] if history is None else history
+                rows = np.concatenate([lead, samples])
+                histories[place] = rows[len(rows) - probe.history :]
+                result = probe.measure(rows)
+                kinds[probe.name] = np.dtype((result.dtype, result.shape[1:]))
+                measured[place] += result.tobytes()
+            progress.update(len(stretch.frames))
+    require(frames, f"{video.path}: no frame can be decoded")
+    table = np.frombuffer(frames, np.int64).reshape(-1, 4)
+    index = make_index(video, table)
+    check_limits(video.path, seconds=index.timeline.duration)
+    before_failures = np.searchsorted(index.stamps, [s for s in failed if s > index.stamps[0]]) - 1
+    return Scan(
+        index,
+        {
+            name: np.frombuffer(rows, kind)
+            for (name, kind), rows in zip(kinds.items(), measured, strict=True)
+        },
+        np.unique([*np.flatnonzero(table[:, 3]), *before_failures, *index.gaps]).astype(np.int64),
+    )
+
+
+def _sample(frames: Iterable[av.VideoFrame], probes: list[Probe]) -> Iterator[_Stretch]:
+    sampler = Sampler()
+    rows = (
+        ((stamp(f.pts), f.duration, f.key_frame, f.is_corrupt), *(p.sample(sampler, f) for p in probes))
+        for f in frames
+    )
+    for batch in batched(rows, 2 * STRETCH_FRAMES):
+        facts, *samples = zip(*batch, strict=True)
+        yield _Stretch(np.array(facts, np.int64), [np.stack(column) for column in samples])
+
+
+def _configure(stream: VideoStream, probes: list[Probe], threads: int) -> None:
+    stream.thread_type = "AUTO"
+    stream.codec_context.thread_count = threads
+    # Without deblocking, VP8 drifts so far that its next sync frame looks like a cut.
+    if stream.codec_context.name in ("h264", "hevc") and all(probe.draft for probe in probes):
+        stream.codec_context.options = {"skip_loop_filter": "all"}
+
+
+def _in_order(video: Video, probes: list[Probe], failed: list[int]) -> Iterator[_Stretch]:
+    with video.demux() as (container, stream):
+        _configure(stream, probes, threads=0)
+        stream.thread_type = "SLICE"  # frame threads report an error against the wrong packet
+        yield from _sample(decode(stream, packets(container, stream), failed), probes)
+
+
+def _in_parallel(video: Video, probes: list[Probe]) -> Iterator[_Stretch]:
+    """A decoder a core, each on whole groups of pictures: nearly twice as fast as frame threads."""
+    local = threading.local()
+    workers = min(cores(), MAX_WORKERS)
+
+    def work(part: tuple[list[Packet], list[int]]) -> list[_Stretch]:
+        if not hasattr(local, "stream"):
+            local.stream = opened.enter_context(video.demux())[1]
+            _configure(local.stream, probes, threads=cores() // workers)
+        source, expected = part
+        wanted = set(expected)
+        frames = (frame for frame in decode(local.stream, iter(source)) if frame.pts in wanted)
+        stretches = list(_sample(frames, probes))
+        local.stream.codec_context.flush_buffers()
+        facts = [row for stretch in stretches for row in stretch.frames.tolist()]
+        if [row[0] for row in facts] != expected or any(row[3] for row in facts):
+            raise _Irregular
+        return stretches
+
+    with ExitStack() as opened, video.demux() as (container, stream):
+        for stretches in thread_map(work, _parts(packets(container, stream)), workers):
+            yield from stretches
+
+
+def _parts(source: Iterator[Packet]) -> Iterator[tuple[list[Packet], list[int]]]:
+    """Runs of packets from a sync frame on, with the stamps of the frames that each must give.
+
+    In an open group some frames follow their sync frame but are shown before it. They need the
+    group before, so a part runs on through the next sync frame and those frames.
+    """
+
+    def finished(part: list[Packet], shown: list[Packet]) -> tuple[list[Packet], list[int]]:
+        return part, sorted(stamp(packet.pts) for packet in shown if not packet.is_discard)
+
+    part: list[Packet] = []
+    size, closing = 0, 0  # closing: where the sync frame that begins the next part stands
+    for packet in source:
+        if packet.pts is None or packet.is_corrupt or size > STRETCH_BYTES:
+            raise _Irregular
+        if closing and packet.pts > stamp(part[closing].pts):
+            leading = part[closing + 1 :]
+            yield finished(part if leading else part[:closing], part[:closing] + leading)
+            part, size, closing = [part[closing]], 0, 0
+        elif (
+            not closing
+            and packet.is_keyframe
+            and (len(part) >= STRETCH_FRAMES or size > STRETCH_BYTES / 8)
+        ):
+            closing = len(part)
+        part.append(packet)
+        size += packet.size
+    yield finished(part, part)

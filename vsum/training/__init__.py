@@ -1,0 +1,1 @@
+"""LightningModules, DataModules, losses and loggers."""

@@ -1,1 +1,0 @@
-"""Reading and writing: the only code that knows codecs and timestamps."""
