@@ -9,12 +9,15 @@ import numpy as np
 from benchmarks.common import DATA, show
 from vsum import Pipeline
 from vsum.core.arrays import unit
+from vsum.core.timeline import Frames
 from vsum.data.boundaries import SceneLabels, first_shots, read_scenes
 from vsum.evaluation.boundaries import open_film
 from vsum.footage import Footage
 from vsum.metrics.scenes import scene_scores
 from vsum.scenes import SceneMethod
+from vsum.scenes.baselines import kernel_segments
 from vsum.scenes.grouped import GroupedScenes
+from vsum.scenes.pictures import PictureCues
 
 
 @dataclass(frozen=True)
@@ -26,19 +29,8 @@ class KernelSegmentation:
 
     def __call__(self, footage: Footage) -> list[int]:
         vectors = unit(footage.features(footage.moments.frames))
-        sums = np.cumsum(
-            np.pad(unit(vectors - self.centred * vectors.mean(axis=0)), ((1, 0), (0, 0))), axis=0
-        )
-        gram = sums @ sums.T
-        best, starts = np.zeros(len(sums)), np.zeros(len(sums), int)
-        for end in range(1, len(sums)):
-            within = gram[end, end] - 2 * gram[end, :end] + gram.diagonal()[:end]
-            totals = best[:end] + within / np.arange(end, 0, -1) - self.penalty
-            best[end], starts[end] = totals.max(), totals.argmax()
-        found = [len(vectors)]
-        while found[-1]:
-            found.append(starts[found[-1]])
-        return [footage.shots[shot].start_frame for shot in found[:0:-1]]
+        starts = kernel_segments(unit(vectors - self.centred * vectors.mean(axis=0)), self.penalty)
+        return [footage.shots[shot].start_frame for shot in starts]
 
 
 @dataclass(frozen=True)
@@ -49,15 +41,17 @@ class EveryFewShots:
         return [shot.start_frame for shot in footage.shots[:: self.shots]]
 
 
+KEYS = ("f", "boundary_f1", "count_ratio")
+MOST_SCENES = 1.5
 SETTINGS = {
-    "by_rank": (0.25, 0.5),
-    "penalty": (1.0, 1.5, 2.0, 2.5, 3.0),
+    "brevity": (0.5, 1.5),
+    "penalty": (2.0, 3.0, 4.0),
     "long_shots": (0.5, 1.0),
-    "ties": (0.0, 1.0, 2.0),
+    "ties": (1.0, 2.0),
 }
 GRIDS: dict[str, Sequence[SceneMethod]] = {
     "vsum, leave one film out": [
-        GroupedScenes(**dict(zip(SETTINGS, values, strict=True)))
+        GroupedScenes(pictures=PictureCues(**dict(zip(SETTINGS, values, strict=True))))
         for values in product(*SETTINGS.values())
     ],
     "vsum as shipped": [GroupedScenes()],
@@ -79,19 +73,24 @@ def main() -> None:
             films.append((*opened, read_scenes(film.scenes, opened[1])))
             is_bbc.append(name == "bbc")
     bbc, rows = np.array(is_bbc), []
-    weights = np.where(bbc, 1 / bbc.sum(), 1 / (~bbc).sum())
     for name, grid in GRIDS.items():
-        f = np.array(
-            [
-                [
-                    scene_scores(truth, first_shots(method(footage), shots), len(shots))["f"]
-                    for footage, shots, truth in films
-                ]
-                for method in grid
-            ]
+        scores = np.array([[score(method, *film) for film in films] for method in grid])
+        held_out = np.array(
+            [scores[best(scores, bbc, without=film), film] for film in range(len(films))]
         )
-        held_out = f[((f @ weights)[:, None] - f * weights).argmax(axis=0), np.arange(len(films))]
-        rows.append([name, held_out[bbc].mean(), held_out[~bbc].mean()])
+        rows.append([name, *held_out[bbc].mean(axis=0), *held_out[~bbc].mean(axis=0)])
         if len(grid) > 1:
-            print(f"Best on all films: {grid[(f @ weights).argmax()]}")
-    show(["F", "BBC", "OVSD"], rows)
+            print(f"Best on all films: {grid[best(scores, bbc, without=None)]}")
+    show(["", *(f"{corpus} {key}" for corpus in ("BBC", "OVSD") for key in KEYS)], rows)
+
+
+def score(method: SceneMethod, footage: Footage, shots: list[Frames], truth: list[int]) -> list[float]:
+    scores = scene_scores(truth, first_shots(method(footage), shots), len(shots))
+    return [scores[key] for key in KEYS]
+
+
+def best(scores: np.ndarray, bbc: np.ndarray, without: int | None) -> int:
+    """F rewards too many scenes, so only settings that keep near the labels' number compete."""
+    used = np.arange(len(bbc)) != without
+    means = np.array([scores[:, used & part].mean(axis=1) for part in (bbc, ~bbc)])
+    return int((means[..., 0].mean(axis=0) - (means[..., 2].max(axis=0) > MOST_SCENES)).argmax())

@@ -8,7 +8,8 @@ defaults:
   - shots: learned
   - scenes: grouped
   - summary: highlights
-  - titles: captions
+  - titles: content
+  - speech: auto
 
 out: null
 seed: 0

@@ -9,5 +9,7 @@ defaults:
 
 checkpoint: null
 captioner: null
+importance: null
+screen_text: true
 protocol: spans # for summaries; or knapsack, over the data set's segments
 figures: true

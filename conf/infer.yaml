@@ -10,6 +10,10 @@ out: outputs
 task: all # shots, scenes, summary
 checkpoint: null
 captioner: null
+importance: null
+subtitles: null # a file, in place of any that are found
+screen_text: true
+title: null # what the video is about
 query: null
 export: ""
 render: true

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from vsum.core.errors import VsumError
 
 if TYPE_CHECKING:
-    from vsum.pipeline import Analysis, Pipeline, analyze
+    from vsum.pipeline import Analysis, Library, Pipeline, analyze
 
 __version__ = "0.2.0"
-__all__ = ["Analysis", "Pipeline", "VsumError", "analyze"]
+__all__ = ["Analysis", "Library", "Pipeline", "VsumError", "analyze"]
 
 
 def __getattr__(name: str) -> object:

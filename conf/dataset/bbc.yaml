@@ -3,3 +3,4 @@ name: bbc
 task: scenes
 root: ${oc.env:VSUM_DATA,data}/bbc
 only: null # the name of one film
+annotator: 0

@@ -3,7 +3,7 @@ name: splices
 task: splices
 root: ${oc.env:VSUM_DATA,data}
 sources:
-  train: [films, summe/videos/playing_ball.mp4, flickr8k/images]
-  val: [summe/videos/Jumps.webm, coco/train2017]
+  train: [films, tvsum/video] # all under CC BY, because the trained detector ships
+  val: [summe/videos, charades/videos, coco/train2017]
   test: [shots, coco/val2017]
-edits: { train: 4096, val: 256, test: 30 }
+edits: { train: 6144, val: 256, test: 30 }

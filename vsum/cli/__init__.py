@@ -1,4 +1,4 @@
-"""The three commands. Hydra is used here and nowhere below."""
+"""The commands. Hydra is used here and nowhere below."""
 
 import io
 import os

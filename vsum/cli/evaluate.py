@@ -1,6 +1,6 @@
 """`vsum evaluate`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from vsum.cli.job import Job
 from vsum.core.errors import VsumError
@@ -10,19 +10,23 @@ if TYPE_CHECKING:
 
 
 def run(job: Job) -> float:
-    from vsum.training.logs import log_files, log_table
-
     with job.logger() as logger:
         result = _evaluate(job)
-        result.write(job.out)
         job.record(name="evaluation.json")
-        if logger:
-            logger.log_metrics(result.mean)
-            log_table(logger, "evaluation", *result.rows())
-            if result.examples:
-                log_table(logger, *result.examples)
-            log_files(logger, sorted((job.out / "figures").rglob("*.png")))
-            logger.finalize("success")
+        return report(job, result, logger)
+
+
+def report(job: Job, result: "Result", logger: Any) -> float:
+    from vsum.training.logs import log_files, log_table
+
+    result.write(job.out)
+    if logger:
+        logger.log_metrics(result.mean)
+        log_table(logger, "evaluation", *result.rows())
+        if result.examples:
+            log_table(logger, *result.examples)
+        log_files(logger, sorted((job.out / "figures").rglob("*.png")))
+        logger.finalize("success")
     print(f"{result.table()}\nWrote {job.out}")
     return next(iter(result.mean.values()))
 
@@ -48,6 +52,14 @@ def _evaluate(job: Job) -> "Result":
         from vsum.evaluation.summaries import evaluate_summaries
 
         return evaluate_summaries(dataset, pipeline, job["protocol"], job["seed"], figures)
+    if task == "chapters":
+        from vsum.evaluation.chapters import evaluate_chapters
+
+        return evaluate_chapters(dataset, pipeline)
+    if task == "moments":
+        from vsum.evaluation.moments import evaluate_moments
+
+        return evaluate_moments(dataset, pipeline)
     if task in ("shots", "scenes"):
         from vsum.evaluation.boundaries import evaluate_scenes, evaluate_shots
 

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vsum.cli.job import Job
-from vsum.core.errors import VsumError, first_line, require
+from vsum.cli.tables import print_hits, print_table
+from vsum.core.errors import VsumError, about, require
 from vsum.core.progress import bar, notice
+from vsum.core.spans import Hit
 from vsum.core.timeline import clock
 
 if TYPE_CHECKING:
@@ -16,10 +18,8 @@ BEST_MOMENTS = 10
 
 
 def run(job: Job) -> None:
-    inputs = [Path(name).expanduser() for name in job["inputs"]]
-    require(inputs, 'which video? For example: vsum infer "My trip.mp4"')
-    require(any(path.exists() for path in inputs), f"{inputs[0]}: no such file")
-    require(0 <= job["part"] < job["parts"], "part must be at least 0 and less than parts")
+    inputs = job.inputs('which video? For example: vsum infer "My trip.mp4"')
+    part, parts = job.share()
 
     import av
 
@@ -39,15 +39,16 @@ def run(job: Job) -> None:
         exports.remove("summary")
     request = Request(pipeline, task, query, exports)
     videos = find_videos(inputs)
-    share = list(zip(videos, assign_folders(videos, job.out), strict=True))[job["part"] :: job["parts"]]
+    share = list(zip(videos, assign_folders(videos, job.out), strict=True))[part::parts]
 
+    require(len(videos) == 1 or not job["subtitles"], "subtitles= names one file, so it takes one video")
     rows, analyses, failures = [], [], 0
     with job.logger() as logger, bar("Videos", len(share), "videos", shown=len(share) > 1) as progress:
         for video, folder in share:
             try:
                 outcome = request.fulfil(video, folder)
             except (VsumError, OSError, av.FFmpegError) as error:
-                message = str(error) if isinstance(error, VsumError) else f"{video}: {first_line(error)}"
+                message = about(video, error)
                 if len(share) == 1:
                     raise VsumError(message) from error
                 notice(f"vsum: {message}")
@@ -64,7 +65,7 @@ def run(job: Job) -> None:
                 )
                 log_files(logger, [path for path in outcome.files if path.name == "summary.mp4"])
             progress.update()
-    _print_table(["video", "length", "shots", "scenes", "summary", "results"], rows)
+    print_table(["video", "length", "shots", "scenes", "summary", "results"], rows)
     if query:
         _print_matches(query, analyses)
     if len(share) == 1 and "report" in exports:
@@ -85,18 +86,8 @@ def _figures(analysis: "Analysis") -> list[str]:
 
 
 def _print_matches(query: str, analyses: list["Analysis"]) -> None:
-    found = sorted(
-        ((m, a.video.path) for a in analyses for m in a.matches), key=lambda pair: -pair[0].score
-    )
-    print(f'\nBest moments for "{query}":')
-    rows = [
-        [Path(path).name, clock(m.start), clock(m.end), f"{m.score:.3f}"]
-        for m, path in found[:BEST_MOMENTS]
+    hits = [
+        Hit(Path(a.video.path), m.start, m.end, m.score, m.text) for a in analyses for m in a.matches
     ]
-    _print_table(["video", "from", "to", "score"], rows)
-
-
-def _print_table(header: list[str], rows: list[list[str]]) -> None:
-    from tabulate import tabulate
-
-    print(tabulate(rows, header, disable_numparse=True))
+    print()
+    print_hits(query, sorted(hits, key=lambda hit: -hit.score)[:BEST_MOMENTS])

@@ -1,5 +1,6 @@
 """One job's settings as plain values, and the objects that they describe."""
 
+import inspect
 import os
 import platform
 import secrets
@@ -12,16 +13,23 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import msgspec
+import platformdirs
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from hydra.utils import get_object
 from omegaconf import DictConfig, OmegaConf
 
-from vsum.core.errors import VsumError, checking_settings, first_line
+from vsum.core.errors import VsumError, checking_settings, first_line, require
 from vsum.core.files import digest, read_json, write_json
 from vsum.models.checkpoint import stable_name
 
-PATHS = ("root", "weights")
+PATHS = ("root", "weights", "splits")
+KINDS: dict[str, Any] = {
+    **dict.fromkeys(["seed", "workers", "part", "parts", "count", "port", "folds"], int),
+    **dict.fromkeys(["render", "figures", "screen_text", "browser"], bool),
+    "fold": int | None,
+}
 RECORD = "run.json"
 LIBRARIES = ("vsum", "torch", "pytorch-lightning", "timm", "transformers", "onnxruntime", "av", "numpy")
 TRAINED_BY = ("seed", "backbone", "text_encoder", "reader", "embedding", "dataset", "model")
@@ -36,21 +44,40 @@ class Job:
     out: Path
     sweep: str | None
     """The name that the jobs of one sweep share."""
+    overrides: tuple[str, ...] = ()
 
     @classmethod
     def from_hydra(cls, command: str, config: DictConfig) -> "Job":
         settings: Any = OmegaConf.to_container(config, resolve=True)
+        for key in settings.keys() & KINDS.keys():
+            _check_kind(key, settings[key], KINDS[key])
         hydra = HydraConfig.get()
-        if settings["out"] or command == "infer":
+        if settings["out"] or command not in ("train", "evaluate"):
             out = Path(settings["out"] or "outputs").expanduser()
         else:
             out = _default_folder(command, settings)
         if hydra.mode == RunMode.MULTIRUN:
-            return cls(settings, out / str(hydra.job.num), out.absolute().name)
+            return cls(
+                settings, out / str(hydra.job.num), out.absolute().name, tuple(hydra.overrides.task)
+            )
         return cls(settings, out, None)
 
     def __getitem__(self, key: str) -> Any:
         return self.settings[key]
+
+    def inputs(self, question: str) -> list[Path]:
+        paths = [Path(name).expanduser() for name in self["inputs"]]
+        require(paths, question)
+        require(any(path.exists() for path in paths), f"{paths[0]}: no such file")
+        return paths
+
+    def share(self) -> tuple[int, int]:
+        require(0 <= self["part"] < self["parts"], "part must be at least 0 and less than parts")
+        return self["part"], self["parts"]
+
+    @property
+    def index(self) -> Path:
+        return self.path("index") or platformdirs.user_data_path("vsum") / "index"
 
     def import_plugins(self) -> None:
         """The user's own modules, whose networks checkpoints may then hold."""
@@ -69,6 +96,7 @@ class Job:
         for part in key.split("."):
             node = node[part]
         with checking_settings(key):
+            _check_numbers(key, node)
             return _build(node | extra)
 
     def dataset(self) -> Any:
@@ -88,11 +116,12 @@ class Job:
     def pipeline(self) -> Any:
         from vsum.pipeline import Pipeline
 
-        parts = {
-            key: self.build(key)
-            for key in ("shots", "scenes", "summary", "titles", "backbone", "compute")
-        }
-        return Pipeline(checkpoint=self.path("checkpoint"), captioner=self.path("captioner"), **parts)
+        methods = ("shots", "scenes", "summary", "titles", "backbone", "compute")
+        files = ("checkpoint", "captioner", "importance", "subtitles")
+        parts = {key: self.build(key) for key in methods}
+        parts |= {key: self.path(key) for key in files if key in self.settings}
+        parts |= {key: self[key] for key in ("screen_text", "title") if key in self.settings}
+        return Pipeline(speech=self["speech"] and self.build("speech"), **parts)
 
     def earlier_record(self) -> dict[str, Any]:
         return read_json(self.out / RECORD) if (self.out / RECORD).exists() else {}
@@ -102,7 +131,15 @@ class Job:
         run_id: str = (self.earlier_record().get("id") if resumed else None) or secrets.token_hex(6)
         versions = {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
         if int(os.environ.get("RANK") or os.environ.get("SLURM_PROCID") or 0) == 0:
-            write_json(self.out / name, {"id": run_id, "config": self.settings, "versions": versions})
+            write_json(
+                self.out / name,
+                {
+                    "id": run_id,
+                    "config": self.settings,
+                    "overrides": dict(o.lstrip("+").partition("=")[::2] for o in self.overrides),
+                    "versions": versions,
+                },
+            )
         return run_id
 
     @contextmanager
@@ -160,6 +197,32 @@ def _default_folder(command: str, settings: dict[str, Any]) -> Path:
         if (identity(earlier), earlier["trainer"]) == run:
             return record.parent
     return Path("outputs", f"{name}-{digest(run)[:8]}")
+
+
+def _check_numbers(key: str, node: dict[str, Any]) -> None:
+    """Against the class's annotations, so that a refusal names the setting and not a line of Python."""
+    if "_target_" in node:
+        for name, parameter in inspect.signature(get_object(node["_target_"])).parameters.items():
+            kind = parameter.annotation
+            if name in node and kind in (int, float, bool, int | None, float | None):
+                _check_kind(f"{key}.{name}", node[name], kind)
+    for name, inner in node.items():
+        if isinstance(inner, dict):
+            _check_numbers(f"{key}.{name}", inner)
+
+
+def _check_kind(key: str, value: Any, kind: Any) -> None:
+    try:
+        msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        wanted = (
+            "true or false"
+            if kind is bool
+            else "a whole number"
+            if kind in (int, int | None)
+            else "a number"
+        )
+        raise VsumError(f"{key} must be {wanted}, not {value}") from error
 
 
 def _build(node: Any) -> Any:

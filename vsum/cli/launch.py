@@ -3,10 +3,13 @@
 import os
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import hydra
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -32,7 +35,7 @@ def launch(command: str, arguments: list[str], run: Callable[[Job], float | None
                 raise  # Hydra says which job it was, and lets the others finish
             sys.exit(f"vsum: {error}")
 
-    overrides = translate(command, arguments)
+    overrides, started = translate(command, arguments), time.time() - 1
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise, not print
     typed, sys.argv = sys.argv, [sys.argv[0], *overrides]
     try:
@@ -43,6 +46,18 @@ def launch(command: str, arguments: list[str], run: Callable[[Job], float | None
         raise VsumError(str(error)) from error
     finally:
         sys.argv = typed
+        if command in ("train", "evaluate") and {"-m", "--multirun"} & set(overrides):
+            _conclude(command, overrides, started)
+
+
+def _conclude(command: str, overrides: list[str], started: float) -> None:
+    """Also after a job has failed, for the others."""
+    from vsum.cli.sweep import conclude
+
+    given = [override for override in overrides if override.lstrip("+").startswith("out=")]
+    out = OmegaConf.create({"out": OverridesParser.create().parse_override(given[-1]).value()}).out
+    if Path(out).expanduser().is_dir():
+        conclude(command, Path(out).expanduser(), started)
 
 
 def _explain(command: str, overrides: list[str], error: Exception) -> str:

@@ -11,9 +11,20 @@ from omegaconf import OmegaConf
 
 from vsum.core.errors import VsumError, require, suggestion
 
-TEXT_KEYS = ("out", "query", "export", "plugins")
-PATH_KEYS = ("dataset.root", "checkpoint", "captioner", "shots.weights", "backbone.model")
+TEXT_KEYS = ("out", "query", "export", "plugins", "title", "index")
+PATH_KEYS = (
+    "dataset.root",
+    "checkpoint",
+    "captioner",
+    "importance",
+    "subtitles",
+    "speech.model",
+    "splits",
+    "shots.weights",
+    "backbone.model",
+)
 """Taken as typed too, but under -m a comma between them makes a sweep."""
+TIME_KEYS = ("summary.seconds", "summary.pace", "scenes.min_seconds", "seconds")
 OPEN_GROUPS = ("trainer.", "logger.")
 """Any argument of the class behind them may be set, with no leading plus."""
 FLAGS_WITH_A_VALUE = ("--cfg", "-c", "--package", "-p", "--config-dir", "-cd", "--config-name", "-cn")
@@ -22,18 +33,19 @@ _OVERRIDE = re.compile(r"([+~]*)(\w[\w./@]*)=(.*)|~[\w./]+", re.DOTALL)
 
 def translate(command: str, arguments: list[str]) -> list[str]:
     sweeping = "-m" in arguments or "--multirun" in arguments
+    takes_inputs = command not in ("train", "evaluate")
     flags, overrides, inputs = [], [], []
     remaining = iter(arguments)
     for argument in remaining:
         match = _OVERRIDE.fullmatch(argument)
-        if command == "infer" and _exists(argument):
+        if takes_inputs and _exists(argument):
             inputs.append(argument)
         elif argument.startswith("-"):
             flags += [argument, next(remaining, "")] if argument in FLAGS_WITH_A_VALUE else [argument]
         elif match:
             overrides.append(_override(match[1], match[2], match[3], sweeping) if match[2] else argument)
         else:
-            require(command == "infer", f"expected key=value, found {argument}")
+            require(takes_inputs, f"expected key=value, found {argument}")
             inputs.append(argument)
     if inputs:
         overrides.append(f"inputs=[{','.join(map(literal, inputs))}]")
@@ -61,11 +73,27 @@ def _override(prefix: str, key: str, value: str, sweeping: bool) -> str:
         value = literal(value)
     elif key in PATH_KEYS and value != "null":
         value = each(literal)
+    elif key in TIME_KEYS and value != "null" and "(" not in value:
+        value = each(lambda typed: str(_seconds(key, typed)))
     elif key == "backbone" and not set(value.split(",")) <= set(options(key)):
         key, value = "backbone.model", each(lambda name: literal(_model_called(name)))
     elif key.startswith(OPEN_GROUPS):
         prefix = prefix or "++"
     return f"{prefix}{key}={value}"
+
+
+def _seconds(key: str, typed: str) -> float:
+    """90, 90s, 1:30, 1m30s, 1.5min or 1:02:03."""
+    number = r"(\d+(?:\.\d*)?|\.\d+)"
+    units = " ?".join(
+        f"(?:{number} ?{unit})?"
+        for unit in ("h(?:ours?)?", "m(?:in(?:ute)?s?)?", "(?:s(?:ec(?:ond)?s?)?)?")
+    )
+    text = typed.strip().lower()
+    match = re.fullmatch(r"(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)", text) or re.fullmatch(units, text)
+    if not text or not match or re.search(r"h[a-z]* ?[\d.]+$", text):
+        raise VsumError(f"{key}={typed} is not a length of time; write it as 90, 1:30 or 1m30s")
+    return sum(float(part) * size for part, size in zip(match.groups("0"), (3600, 60, 1), strict=True))
 
 
 def _model_called(name: str) -> str:

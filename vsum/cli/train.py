@@ -1,9 +1,13 @@
 """`vsum train`."""
 
 import inspect
+from dataclasses import replace
+from typing import Any
 
+from vsum.cli.evaluate import report
 from vsum.cli.job import Job, identity
 from vsum.core.errors import VsumError, first_line, require, suggestion
+from vsum.core.files import write_json
 
 
 def run(job: Job) -> float | None:
@@ -27,10 +31,31 @@ def run(job: Job) -> float | None:
     known = [f"trainer.{name}" for name in inspect.signature(Trainer).parameters]
     for key in (f"trainer.{name}" for name in job["trainer"]):
         require(key in known, f"no setting called {key}; {suggestion(key, known)}")
-    data = job.build("model.data", corpus=job.dataset(), extractor=job.extractor())
+    rated = model["task"] == "summaries"
+    source = {"pipeline": job.pipeline()} if rated else {"extractor": job.extractor()}
+    data = job.build("model.data", corpus=job.dataset(), **source)
     module = job.build("model.module")
     with job.logger(job.record(resumed)) as logger:
         try:
-            return train(module, data, job.out, job["seed"], logger, job["trainer"])
+            score = train(module, data, job.out, job["seed"], logger, job["trainer"])
         except MisconfigurationException as error:
             raise VsumError(f"impossible trainer settings: {first_line(error)}") from error
+        if module.trainer.is_global_zero:
+            if score is not None:
+                write_json(
+                    job.out / "validation.json", {"mean": {module.monitor: score}, "per_item": {}}
+                )
+            if rated and data.splits["test"]:
+                _test(job, data, logger)
+    return score
+
+
+def _test(job: Job, data: Any, logger: Any) -> None:
+    """The fold's test videos, as `evaluate.py` scores them. A sweeper sees only validation."""
+    from vsum.evaluation.summaries import evaluate_summaries
+
+    pipeline = replace(data.pipeline, importance=job.out / "best.ckpt")
+    names = {video.identity for video in data.splits["test"]}
+    report(
+        job, evaluate_summaries(data.corpus, pipeline, job["protocol"], job["seed"], None, names), logger
+    )

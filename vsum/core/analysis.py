@@ -7,10 +7,12 @@ from typing import Annotated, Any, Self
 
 import msgspec
 
+from vsum.core.edits import Edits
 from vsum.core.errors import VsumError, require
 from vsum.core.files import read_json, write_json
 from vsum.core.spans import Match, Scene, Shot, Span
 from vsum.core.timeline import Timeline
+from vsum.core.transcript import Line
 
 FORMAT = 1
 SPANS = ("shots", "scenes", "summary", "matches", "damaged")
@@ -19,7 +21,7 @@ _Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 @dataclass(frozen=True)
 class VideoInfo:
-    """Width and height are as a player shows them."""
+    """Width and height are as a player shows them, and 0 where there is only sound."""
 
     path: str
     frames: Annotated[int, msgspec.Meta(ge=1)]
@@ -29,6 +31,15 @@ class VideoInfo:
     has_audio: bool
     fingerprint: str
     """Of the file's content, so that nothing is cut from a video that has since changed."""
+
+
+@dataclass(frozen=True)
+class Unedited:
+    """What the methods found, kept beside the edited result so that an edit can be taken back."""
+
+    scenes: list[Scene]
+    summary: list[Span]
+    edits: Edits
 
 
 @dataclass(frozen=True)
@@ -42,11 +53,18 @@ class Findings:
     query: str | None = None
     matches: list[Match] = field(default_factory=list)
     """The moments that fit the query, best first."""
+    transcript: list[Line] = field(default_factory=list, repr=False)
+    language: str | None = None
     damaged: list[Span] = field(default_factory=list)
     semantic_map: list[tuple[int, float, float]] = field(default_factory=list, repr=False)
     """Frames and their places from 0 to 1 on a plane where alike ones lie close."""
     importance: list[_Share] = field(default_factory=list, repr=False)
     """For each frame; empty if the summary's method scores none."""
+    summary_seconds: float | None = None
+    """The length that was asked for."""
+    ranking: list[tuple[int, int, bool]] = field(default_factory=list, repr=False)
+    """First and end frames of what may fill the summary, the best first, and whether each is speech."""
+    unedited: Unedited | None = field(default=None, repr=False)
 
     def write(self, path: Path) -> Path:
         return write_json(path, {"format": FORMAT} | msgspec.to_builtins(_fields(self)))
@@ -91,8 +109,13 @@ class Findings:
                 yield f"{name}: start_frame and end_frame must rise, from 0 to {frames}"
             if not 0 <= getattr(span, "keyframe", 0) < frames:
                 yield f"{name}: its keyframe is not one of the video's {frames} frames"
+        for number, line in enumerate(self.transcript):
+            if not 0 <= line.start <= line.end:
+                yield f"transcript[{number}]: start and end must rise from 0"
         if any(not 0 <= frame < frames for frame, _, _ in self.semantic_map):
             yield f"semantic_map names a frame that is not one of the video's {frames}"
+        if any(not 0 <= start < end <= frames for start, end, _ in self.ranking):
+            yield f"ranking names frames that are not among the video's {frames}"
         if len(self.importance) not in (0, frames):
             yield f"importance must have a value for each of the video's {frames} frames"
 

@@ -22,10 +22,15 @@ def runs(mask: Array) -> list[tuple[int, int]]:
 
 def moving_mean(values: Array, radius: int) -> Array:
     """The mean within `radius` places of each value, over as many as there are."""
-    sums = np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
+    sums = np.insert(np.cumsum(values, axis=0, dtype=np.float64), 0, 0, axis=0)
     places = np.arange(len(values))
     low, high = np.maximum(places - radius, 0), np.minimum(places + radius + 1, len(values))
-    return (sums[high] - sums[low]) / (high - low)
+    return ((sums[high] - sums[low]).T / (high - low)).T
+
+
+def standardized(values: Array, noise: float = 1e-6) -> Array:
+    """In standard deviations from the mean. Differences as small as `noise` stay small."""
+    return (values - values.mean()) / np.hypot(values.std(), noise)
 
 
 def nearest(known: Array, wanted: Array) -> Array:

@@ -25,6 +25,11 @@ def first_line(error: BaseException) -> str:
     return next(iter(str(error).strip().splitlines()), type(error).__name__)
 
 
+def about(path: object, error: Exception) -> str:
+    """One line on why a file failed."""
+    return str(error) if isinstance(error, VsumError) else f"{path}: {first_line(error)}"
+
+
 @contextmanager
 def checking_settings(name: str) -> Iterator[None]:
     """Around a constructor that takes a user's settings: its complaint becomes one line."""

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,13 @@ WEIGHTS = Path(__file__).parents[1] / "weights"
 _HOST = xxhash.xxh32_hexdigest(platform.node().encode())
 _SCRATCH = re.compile(r"\.(?:(\w{8})-(\d+)-)?[0-9a-f]{12}\.partial")
 _DAY = 24 * 3600
+
+
+def package_file(package: str, name: str) -> Path:
+    """A data file of an installed library, found without the seconds that importing it takes."""
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent / name
 
 
 def cache_dir() -> Path:

@@ -1,7 +1,8 @@
 """The parts of a video. Spans are half-open, and frames count from 0 in display order."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
 from vsum.core.timeline import Frames, Timeline, tile
@@ -56,14 +57,31 @@ class Shot(Span):
 class Scene(Span):
     title: str
     keyframe: int
+    description: str = ""
+    """A sentence or two of what is said in it."""
 
 
 @dataclass(frozen=True)
 class Match(Span):
-    """A moment that fits a query. Scores are cosines, comparable between videos."""
+    """A moment that fits a query. Scores run from 0 to 1, and compare between videos."""
 
     keyframe: int
     score: float
+    text: str = ""
+    """What is said or written there, if that is what fits."""
+
+
+@dataclass(frozen=True)
+class Hit:
+    """The same in a library, in seconds."""
+
+    video: Path
+    start: float
+    end: float
+    score: float
+    text: str = ""
+    thumbnail: bytes | None = field(default=None, repr=False)
+    """A JPEG."""
 
 
 def make_shots(

@@ -85,13 +85,13 @@ class OwnClips(Corpus):
         for row in read_columns(path, "file", "caption"):
             part = row.get("split", "").lower() or "train"
             require(part in SPLITS, f"{path}: split {part!r} is not one of {', '.join(SPLITS)}")
-            splits[part][row["file"]].append(row["caption"])
+            splits[part][row["file"].replace("\\", "/")].append(row["caption"])
         return (
             splits[split] if splits["val"] or split == "test" else hold_out(splits["train"], split, 10)
         )
 
     def files(self, captions: Captions) -> dict[str, Path | None]:
-        return {n: self.root / n if (self.root / n).is_file() else self.folder.find(n) for n in captions}
+        return {name: self.folder.locate(name) for name in captions}
 
 
 def _read_annotations(path: Path) -> Any:

@@ -1,7 +1,9 @@
 """Finding a data set's files, however its archives were unpacked."""
 
+from collections import defaultdict
 from collections.abc import Collection
-from pathlib import Path
+from functools import cached_property
+from pathlib import Path, PureWindowsPath
 
 from vsum.core.errors import VsumError, require
 from vsum.core.files import walk
@@ -24,6 +26,35 @@ class Folder:
         if path is None:
             raise self.lacks(names[0])
         return path
+
+    def locate(self, written: str) -> Path | None:
+        """The file that a path means, even another machine's: the best match of its last parts."""
+        if (self.root / written).is_file():
+            return self.root / written
+        parts = written.lower().split("/")[::-1]
+
+        def shared(path: Path) -> int:
+            return [*map(str.__eq__, parts, map(str.lower, path.parts[::-1])), False].index(False)
+
+        namesakes = sorted(self._namesakes.get(parts[0], ()), key=shared, reverse=True)
+        if len(namesakes) > 1 and shared(namesakes[0]) == shared(namesakes[1]):
+            raise VsumError(f"{written} may be {namesakes[0]} or {namesakes[1]}; write its folder too")
+        # A relative path into a folder that is not here names another file.
+        elsewhere = (
+            len(parts) > 1
+            and not PureWindowsPath(written).root
+            and namesakes
+            and shared(namesakes[0]) == 1
+            and namesakes[0].parent != self.root
+        )
+        return namesakes[0] if namesakes and not elsewhere else None
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[Path]]:
+        named = defaultdict(list)
+        for path in self.files:
+            named[path.name.lower()].append(path)
+        return named
 
     def by_stem(self, suffixes: Collection[str]) -> dict[str, Path]:
         return {path.stem: path for path in reversed(self.files) if path.suffix.lower() in suffixes}

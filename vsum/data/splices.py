@@ -22,9 +22,14 @@ from vsum.media.images import IMAGE_SUFFIXES, read_image
 from vsum.media.index import read_index
 from vsum.media.source import VIDEO_SUFFIXES, Video
 from vsum.media.thumbnails import LUMA, Thumbnails
+from vsum.shots.learned import with_pace
 
 FRAMES = 384
 SHORTEST_TAKE = 30
+PACES = {1: 0.62, 0.83: 0.2, 1.67: 0.04, 2.5: 0.03, 5: 0.03, 8.3: 0.04, 25: 0.02, 100: 0.02}
+"""How often an edit runs at 25 frames a second, at 30, at 15, and down to one in four seconds."""
+SLOWEST_FOOTAGE = 12
+"""Frames a second. A slower video gives only stills."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,9 @@ def _load(path: Path, size: tuple[int, int]) -> list[Array]:
         return [_to_yuv(read_image(path, 7 * size[0] // 4))[None]]
     video = Video.open(path)
     index = read_index(video)
+    if index.timeline.rate < SLOWEST_FOOTAGE:
+        numbers = np.unique(index.timeline.frame_at(np.arange(2, index.timeline.duration, 4))).tolist()
+        return [_to_yuv(p)[None] for p in read_pictures(video, index, numbers, (7 * size[0] // 4,) * 2)]
     frames = np.stack([_to_yuv(p) for p in read_pictures(video, index, range(len(index.stamps)), size)])
     labels = path.with_name(f"{path.stem}_shots.txt")
     takes = read_shots(labels) if labels.exists() else _takes(frames[:, ::4, ::4, 0].astype(np.float32))
@@ -78,11 +86,13 @@ def _takes(luma: Array) -> list[tuple[int, int]]:
 
 def example(sources: Sequence[Array], seed: int) -> Array:
     """Each frame's cues, and its class in the last column."""
-    video, transitions = splice(Stage(sources, LUMA, np.random.default_rng(seed)), FRAMES)
+    random = np.random.default_rng(seed)
+    pace = random.choice(list(PACES), p=list(PACES.values()))
+    video, transitions = splice(Stage(sources, LUMA, random, pace), FRAMES)
     video = np.concatenate([video[[0] * HISTORY], video])
     small = video[:, ::2, ::2]
     rows = measure(Thumbnails(video[..., 0], small[..., 0], small[..., 1:].transpose(0, 3, 1, 2)))
     classes = np.zeros(FRAMES, np.uint8)
     for t in transitions:
         classes[t.start_frame : max(t.end_frame, t.start_frame + 1)] = 1 + KINDS.index(t.kind)
-    return np.column_stack([rows[:, :CUES], classes])
+    return np.column_stack([with_pace(rows[:, :CUES], np.full(FRAMES, pace / 25)), classes])

@@ -6,8 +6,8 @@ from vsum.core.arrays import Array
 from vsum.core.spans import KINDS, Transition
 from vsum.data.staging import BLACK, WHITE, Stage
 
-KIND_SHARES = (0.44, 0.32, 0.09, 0.15)
-SHOT_LENGTHS = ((3, 30), (20, 110), (110, 380))
+KIND_SHARES = (0.46, 0.27, 0.08, 0.19)
+SHOT_LENGTHS = ((2, 24), (20, 110), (110, 380))
 
 
 def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
@@ -17,34 +17,42 @@ def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
     transitions: list[Transition] = []
     tail, kind, done = np.empty((0, *stage.x.shape, 3), np.float32), KINDS[0], 0
     source, zoom = stage.source(), None
+    slide = stage.deck() if stage.chance(0.12) else None
+    montage = 0  # shots of a few frames that are yet to come
     while done < length:
-        following = KINDS[random.choice(len(KINDS), p=KIND_SHARES)]
-        overlap = (
-            0 if following == "cut" else round(stage.between(3 if following == "dissolve" else 8, 56))
-        )
+        montage = montage - 1 if montage else int(random.integers(2, 7)) * stage.chance(0.04)
+        hard = montage or (slide and stage.chance(0.7))
+        following = KINDS[0 if hard else random.choice(len(KINDS), p=KIND_SHARES)]
+        overlap = round(stage.between(3 if following == "dissolve" else 8, 56) / stage.pace)
         if following == "dissolve" and stage.chance(0.06):  # a cut through one mixed frame
-            overlap = 1
-        clear = round(stage.between(*SHOT_LENGTHS[random.choice(3, p=(0.25, 0.6, 0.15))]))
+            overlap = min(overlap, 1)
+        if following == "cut" or not overlap:
+            following, overlap = "cut", 0
+        usual = SHOT_LENGTHS[random.choice(3, p=(0, 0.8, 0.2) if slide else (0.2, 0.65, 0.15))]
+        clear = max(1, round(stage.between(*((2, 9) if montage else usual)) / stage.pace))
         frames = len(tail) + clear + overlap
-        shot = stage.card(frames) if stage.chance(0.04) else stage.shot(source, frames, zoom)
+        if slide and stage.chance(0.9):
+            shot = slide(frames)
+        else:
+            shot = stage.card(frames) if stage.chance(0.04) else stage.shot(source, frames, zoom)
         if parts:
             transitions.append(Transition(kind, done, done + len(tail)))
         parts += [_blend(stage, kind, tail, shot[: len(tail)]), shot[len(tail) : len(tail) + clear]]
         done += len(tail) + clear
         tail, kind = shot[frames - overlap :], following
-        if zoom is None and stage.chance(0.12):  # a closer view of the same place
+        if zoom is None and stage.pace < 4 and stage.chance(0.12):  # a closer view of the same place
             zoom = random.uniform(0.2, 0.35)
         else:
             source, zoom = stage.source(), None
-    video = _transmit(stage, np.concatenate(parts)[:length])
     transitions = [
         Transition(t.kind, t.start_frame, min(t.end_frame, length))
         for t in transitions
         if t.start_frame < length
     ]
-    if stage.chance(0.2):
-        _repeat_frames(video, transitions, int(random.integers(2, 7)))
-    return video, transitions
+    video = np.concatenate(parts)[:length]
+    if stage.chance(0.3):
+        _repeat_frames(stage, video, transitions)
+    return _transmit(stage, video, clean=slide is not None and stage.chance(0.6)), transitions
 
 
 def _blend(stage: Stage, kind: str, old: Array, new: Array) -> Array:
@@ -59,8 +67,16 @@ def _blend(stage: Stage, kind: str, old: Array, new: Array) -> Array:
         out = np.clip(1 - progress / max(middle - pause, 1e-3), 0, 1)
         back = np.clip(1 - (1 - progress) / max(1 - middle - pause, 1e-3), 0, 1)
         return np.asarray(colour + out * (old - colour) + back * (new - colour), np.float32)
+    if kind == "wipe" and stage.chance(0.4):  # the new picture pushes the old one out, or covers it
+        axis, way, covers = random.choice([0, 1, 1]), random.choice([-1, 1]), stage.chance(0.25)
+        old, new = (np.swapaxes(part, 1, 1 + axis)[:, ::way] for part in (old, new))
+        frames, size = np.empty_like(old), old.shape[1]
+        for frame, a, b, shift in zip(
+            frames, old, new, np.ceil(progress.ravel() * (size - 1)).astype(int), strict=True
+        ):
+            frame[:] = np.concatenate([a[:-shift] if covers else a[shift:], b[:shift]])
+        return np.swapaxes(frames[:, ::way], 1, 1 + axis)
     if kind == "wipe":
-        # No wipes in which one picture pushes the other out: they teach that a pan is a transition.
         angle = random.choice([0, 0, 1, 2, 3, 4, 4, 5, 6, 7]) * np.pi / 4
         line = np.cos(angle) * stage.x + np.sin(angle) * stage.y
         order = np.hypot(stage.x, stage.y) * random.choice([-1, 1]) if stage.chance(0.25) else line
@@ -71,10 +87,12 @@ def _blend(stage: Stage, kind: str, old: Array, new: Array) -> Array:
     return old + progress * (new - old)
 
 
-def _transmit(stage: Stage, video: Array) -> Array:
+def _transmit(stage: Stage, video: Array, clean: bool) -> Array:
     """What a grade, a broadcaster and a poor copy do to every shot alike."""
     random = stage.random
-    if stage.chance(0.3):
+    if clean:  # a screen recording
+        return np.clip(video, 0, 255).astype(np.uint8)
+    if stage.chance(0.4):
         video = BLACK + (video - BLACK) * stage.between(0.2, 1)
     if stage.chance(0.25):
         video[..., 1:] = 128 + (video[..., 1:] - 128) * random.choice([0, 0.4])
@@ -84,11 +102,12 @@ def _transmit(stage: Stage, video: Array) -> Array:
         video += _coding_errors(stage, len(video))
     if stage.chance(0.12):
         video[..., 0] *= random.normal(1, stage.between(0.005, 0.05), (len(video), 1, 1))
-    if stage.chance(0.3):
-        video[:, np.abs(stage.x if stage.chance(0.5) else stage.y) > random.uniform(0.55, 0.9)] = BLACK
     if stage.chance(0.2):
-        banner = stage.y > random.uniform(0.5, 0.85)
-        video[:, banner] = stage.card(1)[0, banner]
+        video[:, np.abs(stage.x if stage.chance(0.5) else stage.y) > random.uniform(0.55, 0.9)] = BLACK
+    if stage.chance(0.3):
+        banner = (stage.y > random.uniform(0.4, 0.85)) | (stage.y < random.uniform(-1.3, -0.75))
+        graphics = stage.card(1) if stage.chance(0.5) else stage.shot(stage.source(), 1)
+        video[:, banner] = graphics[0, banner]
     return np.clip(video, 0, 255).astype(np.uint8)
 
 
@@ -102,8 +121,12 @@ def _coding_errors(stage: Stage, length: int) -> Array:
     return errors[group] * (0.3 + 0.7 * age / period).astype(np.float32)[:, None, None, None]
 
 
-def _repeat_frames(video: Array, transitions: list[Transition], period: int) -> None:
-    """As after a change of frame rate, or in animation drawn on twos."""
-    edges = {edge for t in transitions for edge in (t.start_frame, t.end_frame)}
-    repeated = np.array([frame for frame in range(1, len(video), period) if frame not in edges], int)
-    video[repeated] = video[repeated - 1]
+def _repeat_frames(stage: Stage, video: Array, transitions: list[Transition]) -> None:
+    """As after a change of frame rate, or in animation that holds each drawing for several frames."""
+    places = np.arange(len(video))
+    if stage.chance(0.5):
+        new = places % stage.random.integers(2, 7) != 1
+    else:
+        new = places % stage.random.integers(2, 5) == 0
+    new[[edge for t in transitions for edge in (t.start_frame, t.end_frame) if edge < len(video)]] = True
+    video[:] = video[np.maximum.accumulate(places * new)]

@@ -1,6 +1,6 @@
 """Made-up shots: a virtual camera over real footage or stills, with things that are not cuts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.random import Generator
@@ -14,7 +14,11 @@ WHITE = np.array([235, 128, 128], np.float32)
 class Stage:
     """Sources are uint8 YUV, (frames, height, width, 3); a still has one frame. Shots are floats."""
 
-    def __init__(self, sources: Sequence[Array], size: tuple[int, int], random: Generator) -> None:
+    def __init__(
+        self, sources: Sequence[Array], size: tuple[int, int], random: Generator, pace: float = 1
+    ) -> None:
+        """At a `pace` of 1 there are 25 frames a second, and at 5 there are five."""
+        self.pace = pace
         self.stills = [source for source in sources if len(source) == 1]
         self.footage = [source for source in sources if len(source) > 1]
         self.random = random
@@ -40,7 +44,24 @@ class Stage:
                 source.mean(axis=(1, 2)) * (1 - (detail := self.between(0.05, 0.4))) + detail * source
             )
             return np.where(plain[:: self.random.choice([-1, 1])], faint, source).astype(np.uint8)
-        return source
+        return self._with_skyline(source) if len(source) == 1 and self.chance(0.3) else source
+
+    def _with_skyline(self, still: Array) -> Array:
+        """A bright sky, or a wall or a doorway: a pan sweeps its edge across, much as a wipe does."""
+        upright = self.chance(0.65)
+        picture = (still if upright else still.swapaxes(1, 2)).copy()
+        height, width = picture.shape[1:3]
+        edge = self.random.uniform(-0.6, 0.3) + self.random.normal(0, 0.3) * np.linspace(-1, 1, width)
+        for smoothness in (4, 50):
+            edge += (
+                self._wander(width, smoothness * self.pace)
+                * self.between(0.01, 0.3)
+                * upright
+                * (smoothness / 50) ** 0.5
+            )
+        level = self.random.uniform(190, 235) if upright else self.random.uniform(16, 235)
+        picture[:, np.linspace(-1, 1, height)[:, None] < edge] = (level, *self.random.normal(128, 6, 2))
+        return picture if upright else np.ascontiguousarray(picture.swapaxes(1, 2))
 
     def shot(self, source: Array, length: int, zoom: float | None = None) -> Array:
         frames = self._film(source, length, zoom)
@@ -71,8 +92,51 @@ class Stage:
                 frame[np.roll(letters, -round(place * speed), axis=0)] = WHITE
         return frames
 
+    def deck(self) -> Callable[[int], Array]:
+        """Makes slides of one design. Lines that appear, a pointer and a speaker's inset are no cuts."""
+        random, (height, width) = self.random, self.x.shape
+        paper = random.uniform(-12, 0, 3) + WHITE if self.chance(0.6) else self.card(1)[0, 0, 0]
+        ink = BLACK if paper[0] > 125 else WHITE
+        page = np.tile(paper, (height, width, 1)).astype(np.float32)
+        if self.chance(0.2):
+            page += self.between(0.05, 0.4) * (self._film(self.source(stills_only=True), 1)[0] - page)
+        if self.chance(0.5):
+            page[: round(height * random.uniform(0.1, 0.25))] = random.uniform(40, 200, 3)
+        density, spacing, margin = self.between(0.12, 0.5), random.integers(2, 6), random.integers(1, 9)
+        thickness, speaker = random.integers(1, spacing), self.source() if self.chance(0.3) else None
+        inset = (self.x > random.uniform(0.3, 0.65)) & (self.y > random.uniform(0.2, 0.6))
+        speaking = None if speaker is None else self._film(speaker, 150)[:, inset]
+        spoken = 0
+
+        def slide(length: int) -> Array:
+            nonlocal spoken
+            frames, builds = np.tile(page, (length, 1, 1, 1)), self.chance(0.4)
+            rows = np.arange(2, height - thickness, spacing)[: random.integers(3, 9)]
+            appear = np.sort(random.integers(0, length, len(rows))) * builds * (np.arange(len(rows)) > 1)
+            for row, start in zip(rows, appear, strict=True):
+                line = frames[
+                    start:, row : row + thickness, margin : round(width * random.uniform(0.3, 0.9))
+                ]
+                strokes = (random.random(line.shape[1:3]) < density) * random.uniform(
+                    0.3, 1, line.shape[1:3]
+                )
+                line += strokes[..., None].astype(np.float32) * (ink - line)
+            if self.chance(0.4):
+                x, y = (self._wander(length, self.between(4, 40)) * 0.5 for _ in range(2))
+                frames[
+                    np.hypot(self.x - x[:, None, None], self.y - y[:, None, None])
+                    < self.between(0.02, 0.08)
+                ] = ink
+            if speaking is not None:
+                frames[:, inset] = speaking[_reflect(spoken + np.arange(length), len(speaking))]
+                spoken += length
+            return frames
+
+        return slide
+
     def _wander(self, length: int, smoothness: float) -> Array:
         """A smooth random curve of about unit size."""
+        smoothness /= self.pace
         knots = self.random.standard_normal(int(length / smoothness) + 3)
         places = np.arange(length) / smoothness + self.random.random()
         left, eased = places.astype(int), (1 - np.cos(np.pi * (places % 1))) / 2
@@ -80,29 +144,34 @@ class Stage:
 
     def _film(self, source: Array, length: int, zoom: float | None = None) -> Array:
         random, still = self.random, len(source) == 1
-        time = np.arange(length, dtype=np.float32)
+        time = np.arange(length, dtype=np.float32) * self.pace
         scale = zoom or (random.uniform(0.35, 1) if still or self.chance(0.3) else 1.0)
         path = np.zeros((2, length), np.float32) + random.uniform(-1, 1, (2, 1)) * (1 - scale)
         scales = np.full(length, scale, np.float32)
         if self.chance(0.6 if still else 0.15):  # pan
-            path += random.normal(0, (1, 0.4)).reshape(2, 1) * self.between(0.001, 0.04) * time
-        if self.chance(0.3 if still else 0.08):  # zoom
+            path += (
+                random.normal(0, (1, 0.55)).reshape(2, 1)
+                * self.between(0.001, 0.04)
+                * time
+                / self.pace**0.5
+            )
+        if self.chance(0.4 if still else 0.1):  # zoom
             scales *= np.exp(np.clip(random.normal() * self.between(0.002, 0.03) * time, -1, 0.7))
         if self.chance(0.3 if still else 0.12):  # shake
             smoothness = self.between(1, 12)
             size = self.between(0.005, 0.07) * smoothness**0.5 * scale
             path += size * np.stack([self._wander(length, smoothness) for _ in range(2)])
         for _ in range(
-            random.poisson(0.1 + length / 250)
+            random.poisson(0.1 + min(time[-1], 500) / 250)
         ):  # a move that starts and stops, up to a whip pan
-            progress = np.tanh((time - random.uniform(0, length)) / self.between(2.5, 25))
+            progress = np.tanh((time - random.uniform(0, time[-1])) / self.between(2.5, 25))
             if self.chance(0.7):
                 path += random.normal(0, (0.8, 0.35)).reshape(2, 1) * scale * (progress - progress[0])
             else:
                 scales *= np.exp(random.normal(0, 0.3) * (progress - progress[0]))
         tilt = random.normal(0, 0.02) + self._wander(length, 20) * 0.1 * self.chance(0.15)
         speed = 1.0 if self.chance(0.6) else self.between(0.5, 3)
-        steps = (random.integers(max(1, int(len(source) - length * speed))) + time * speed).astype(int)
+        steps = (random.integers(max(1, int(len(source) - time[-1] * speed))) + time * speed).astype(int)
         played = _reflect(steps, len(source))  # a short source plays forth and back
 
         def expose(centres: Array) -> Array:
@@ -117,7 +186,7 @@ class Stage:
             places = (played[:, None, None] * height + lines) * width + columns
             return source.reshape(-1, 3).take(places, axis=0).astype(np.float32)
 
-        velocity = np.diff(path, prepend=path[:, :1])
+        velocity = np.diff(path, prepend=path[:, :1]) / self.pace
         if np.abs(velocity).max() > 0.03 and self.chance(0.6):  # motion blur
             shutter = random.uniform(0.15, 0.4) * velocity
             return (expose(path - shutter) + expose(path) + expose(path + shutter)) / 3
@@ -137,7 +206,7 @@ class Stage:
 
     def _passer_by(self, frames: Array) -> None:
         time = np.arange(len(frames)) - self.random.uniform(0, len(frames))
-        x = time * self.between(0.04, 0.4) * self.random.choice([-1, 1])
+        x = time * self.pace * self.between(0.04, 0.4) * self.random.choice([-1, 1])
         self._cover(frames, x, np.full(len(x), 0.3), self.random.uniform(0.3, 0.9), 2.0)
 
     def _caption(self, frames: Array) -> None:
@@ -146,7 +215,9 @@ class Stage:
         box = box[:: -1 if self.chance(0.3) else 1]
         shown = np.arange(len(frames)) - self.random.uniform(0, len(frames))
         opacity = np.clip(shown * self.random.choice([-1, 1]) / self.between(0.1, 12), 0, 1)
-        frames[:, box] += opacity[:, None, None] * (self.card(1)[0, box] - frames[:, box])
+        lines = np.cumsum(self.random.random(len(frames)) < 0.02 * self.chance(0.5))  # as subtitles do
+        cards = np.concatenate([self.card(1)[:, box] for _ in range(lines[-1] + 1)])
+        frames[:, box] += opacity[:, None, None] * (cards[lines] - frames[:, box])
 
     def _exposure(self, frames: Array) -> None:
         smoothness = self.between(1, 30)

@@ -1,5 +1,7 @@
 """Videos with people's summaries: SumMe, TVSum, and the field's HDF5 feature files."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,27 +11,57 @@ import numpy as np
 from scipy.io import loadmat
 
 from vsum.core.arrays import Array
-from vsum.core.errors import VsumError, first_line
-from vsum.core.files import read_json
+from vsum.core.errors import VsumError, first_line, require
+from vsum.core.files import read_json, read_text
 from vsum.core.timeline import Frames, Timeline, mask, tile
 from vsum.data.folders import Folder
 from vsum.footage import Footage
 from vsum.footage.stored import StoredFootage
 from vsum.media.source import VIDEO_SUFFIXES
+from vsum.pipeline import Pipeline
 from vsum.summary.knapsack import knapsack
+
+SHARE = 0.15
 
 
 @dataclass(frozen=True, eq=False)
 class RatedVideo:
     footage: Footage
-    """What is known without the video's file."""
-    people: Array
-    """Each person's summary, as a mask over frames."""
+    """What is known without the video's file. The labels count its frames."""
+    people: Array | None
+    """Each person's summary, as a mask over frames. None in a feature file that is only for training."""
     ratings: Array
     """Rows of frame scores to correlate with."""
     segments: list[Frames] | None
     """The segments of the knapsack protocol, where the data set has them."""
     video: Path | None = None
+    alias: str = ""
+    """Its name in the field's split files."""
+    rated: bool = False
+    """Whether people gave ratings alone, so that their summaries follow from a protocol's segments."""
+
+    @property
+    def identity(self) -> str:
+        """Feature files all call their first video video_1."""
+        return f"{self.footage.name.rpartition('/')[2]} ({self.footage.timeline.frames} frames)"
+
+    def open(self, pipeline: Pipeline) -> Footage:
+        """The video itself, which must last as long as its labels."""
+        if self.video is None:
+            return self.footage
+        footage = pipeline.open(self.video)
+        own, labelled = footage.timeline.duration, self.footage.timeline.duration
+        require(
+            abs(own - labelled) <= max(1.5, 0.01 * labelled),
+            f"{self.video}: lasts {own:.1f} s, but its labels {labelled:.1f} s; is it another video?",
+        )
+        return footage
+
+
+def rated_summaries(ratings: Array, segments: list[Frames]) -> Array:
+    """Each person's best-rated 15%, as in Song et al."""
+    frames = ratings.shape[1]
+    return np.stack([mask(knapsack(row, segments, int(SHARE * frames)), frames) for row in ratings])
 
 
 @dataclass(frozen=True)
@@ -52,7 +84,7 @@ class SumMe:
             for entry in (read_json(listing).values() if listing else ())
         }
         videos = []
-        for name, path in folder.ending(".mat").items():
+        for number, (name, path) in enumerate(sorted(folder.ending(".mat").items()), 1):
             try:
                 labels = loadmat(path)
                 people = labels["user_score"].T > 0  # the values are segment numbers
@@ -67,6 +99,7 @@ class SumMe:
                     agreement,
                     segments.get(_plain(name)),
                     files.get(name),
+                    f"video_{number}",
                 )
             )
         if not videos:
@@ -76,7 +109,7 @@ class SumMe:
 
 @dataclass(frozen=True)
 class TvSum:
-    """People rated two-second segments. Their summaries are the best 15%, as in Song et al."""
+    """People rated two-second segments. It reads the MATLAB release, or else the TSV one."""
 
     root: Path
 
@@ -85,27 +118,59 @@ class TvSum:
         return Folder(
             self.root,
             "TVSum (Song et al., CVPR 2015; https://github.com/yalesong/tvsum) "
-            "is ydata-tvsum50.mat and video/ID.mp4.",
+            "is ydata-tvsum50.mat, or ydata-tvsum50-anno.tsv and -info.tsv, and video/ID.mp4.",
         )
 
     def videos(self) -> list[RatedVideo]:
-        folder = self.folder
-        files, videos = folder.by_stem(VIDEO_SUFFIXES), []
-        with _open_hdf5(folder.get("ydata-tvsum50.mat")) as file:
-            columns = (file["tvsum50"][key][:, 0] for key in ("video", "user_anno", "length"))
-            for codes, ratings, seconds in (
-                [file[ref][()] for ref in row] for row in zip(*columns, strict=True)
-            ):
-                name, frames = "".join(map(chr, codes.ravel())), ratings.shape[1]
-                timeline = Timeline.constant(frames, frames / seconds.item())
-                segments = tile(range(0, frames, round(2 * timeline.rate)), frames)
-                people = np.stack(
-                    [mask(knapsack(row, segments, int(0.15 * frames)), frames) for row in ratings]
+        folder, videos = self.folder, []
+        files, labels = (
+            folder.by_stem(VIDEO_SUFFIXES),
+            folder.get("ydata-tvsum50.mat", "ydata-tvsum50-anno.tsv"),
+        )
+        rows = _tvsum_matlab(labels) if labels.suffix.lower() == ".mat" else _tvsum_tsv(labels, folder)
+        for number, (name, ratings, seconds) in enumerate(rows, 1):
+            frames = ratings.shape[1]
+            timeline = Timeline.constant(frames, frames / seconds)
+            people = rated_summaries(ratings, tile(range(0, frames, round(2 * timeline.rate)), frames))
+            videos.append(
+                RatedVideo(
+                    Footage(name, timeline),
+                    people,
+                    ratings,
+                    None,
+                    files.get(name),
+                    f"video_{number}",
+                    rated=True,
                 )
-                videos.append(
-                    RatedVideo(Footage(name, timeline), people, ratings, segments, files.get(name))
-                )
+            )
         return videos
+
+
+def _tvsum_matlab(path: Path) -> Iterator[tuple[str, Array, float]]:
+    with _open_hdf5(path) as file:
+        columns = (file["tvsum50"][key][:, 0] for key in ("video", "user_anno", "length"))
+        for codes, ratings, seconds in (
+            [file[ref][()] for ref in row] for row in zip(*columns, strict=True)
+        ):
+            yield "".join(map(chr, codes.ravel())), ratings, seconds.item()
+
+
+def _tvsum_tsv(path: Path, folder: Folder) -> Iterator[tuple[str, Array, float]]:
+    """A line for each person and video: its id, its category, and a rating for each frame."""
+    info, people = folder.get("ydata-tvsum50-info.tsv"), defaultdict(list)
+    try:
+        for name, _, ratings in (
+            line.split("\t") for line in read_text(path).splitlines() if line.strip()
+        ):
+            people[name].append(np.array(ratings.split(","), float))
+        cells = [line.split("\t") for line in read_text(info).splitlines()[1:] if line.strip()]
+        lengths = {row[1]: row[-1].split(":") for row in cells}
+        for name, rows in people.items():
+            yield name, np.stack(rows), 60 * float(lengths[name][0]) + float(lengths[name][1])
+    except (IndexError, KeyError, ValueError) as error:
+        raise VsumError(
+            f"{path}: not as TVSum publishes it, or not the videos of {info.name}"
+        ) from error
 
 
 @dataclass(frozen=True)
@@ -146,15 +211,26 @@ class FeatureFile:
         return videos
 
     def _read(self, name: str, group: Any) -> RatedVideo:
-        frames, picks = int(np.ravel(group["n_frames"])[0]), np.ravel(group["picks"]).astype(int)
-        segments = [(int(first), int(last) + 1) for first, last in group["change_points"]]
-        people = group["user_summary"][()] > 0
-        picked = np.maximum(np.searchsorted(picks, np.arange(people.shape[1]), side="right") - 1, 0)
-        ratings = np.ravel(group["gtscore"])[picked] if "gtscore" in group else people.mean(axis=0)
-        footage = StoredFootage(
-            name, Timeline.constant(frames, self.fps), segments, picks, group["features"][()]
+        # The files that the field adds for training hold only features and scores, two rows a second.
+        picks = np.ravel(group.get("picks", np.arange(len(group["features"])) * self.fps / 2)).astype(
+            int
         )
-        return RatedVideo(footage, people, ratings[None], segments)
+        frames = int(np.ravel(group.get("n_frames", picks[-1] + 1))[0])
+        segments = [(int(first), int(last) + 1) for first, last in group.get("change_points", ())]
+        people = group["user_summary"][()] > 0 if "user_summary" in group else None
+        length = frames if people is None else people.shape[1]
+        if people is None or "gtscore" in group:
+            ratings = np.ravel(group["gtscore"])[
+                np.maximum(np.searchsorted(picks, np.arange(length), side="right") - 1, 0)
+            ]
+        else:
+            ratings = people.mean(axis=0)
+        timeline = Timeline.constant(frames, self.fps)
+        footage = StoredFootage(name, timeline, segments or [(0, frames)], picks, group["features"][()])
+        return RatedVideo(footage, people, ratings[None], segments, alias=name.rpartition("/")[2])
+
+
+RatedVideos = SumMe | TvSum | FeatureFile
 
 
 def _plain(name: str) -> str:

@@ -15,14 +15,18 @@ import onnxruntime
 Network = Callable[[Array], Array]
 
 
-def load_onnx(path: Path) -> Network:
-    """A network that runs on the calling thread. One input a core beats all cores on one input."""
+def open_session(path: Path) -> onnxruntime.InferenceSession:
+    """It runs on the calling thread. One input a core beats all cores on one input."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
     try:
-        session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime has no common base for its errors
         raise VsumError(f"{path}: not an ONNX model, or a damaged one") from error
+
+
+def load_onnx(path: Path) -> Network:
+    session = open_session(path)
     name = session.get_inputs()[0].name
     return lambda inputs: session.run(None, {name: inputs})[0]

@@ -1,4 +1,4 @@
-"""The models that give frames a meaning: a backbone, a trained joint model over it, a captioner."""
+"""The models that give frames and words a meaning: a backbone, trained models over it, and MiniLM."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,15 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from vsum.core.arrays import Array
+from vsum.core.arrays import Array, unit
+from vsum.core.cache import remember_arrays
 from vsum.core.files import WEIGHTS, input_fingerprint
 from vsum.core.provenance import code_key
 from vsum.encoders.features import Extractor
-from vsum.encoders.frozen import ImageEncoder
-from vsum.encoders.specs import Backbone, Compute
+from vsum.encoders.frozen import ImageEncoder, TextEncoder
+from vsum.encoders.hub import Pretrained
+from vsum.encoders.specs import MINILM, MULTILINGUAL, Backbone, Compute
+from vsum.media.images import read_image
 from vsum.models.checkpoint import Checkpoint, read_checkpoint
 
 SHIPPED_CAPTIONER = WEIGHTS / "captioner.safetensors"
+
+
+def sentence_model(language: str) -> str:
+    """The English one is a fifth of the other's size, and twice as fast."""
+    return MINILM if language == "en" else MULTILINGUAL
 
 
 @dataclass(frozen=True)
@@ -66,8 +74,35 @@ class Semantics:
     def frames(self, features: Array) -> Array:
         return self._joint_network.embed_frames(features) if self.joint else features
 
+    def phrases(self, phrases: Sequence[str]) -> Array:
+        """Unit vectors of vsum's own wording, in the space of `frames`."""
+        return unit(self._joint_sentences(self.extractor.phrases(phrases)))
+
     def sentences(self, sentences: Sequence[str]) -> Array:
-        features = np.asarray(self.extractor.sentences(sentences), np.float32)
+        """A user's words are never stored."""
+        return self._joint_sentences(TextEncoder(self.extractor.text_model, self.compute)(sentences))
+
+    def sentence(self, sentence: str) -> Array:
+        return np.asarray(self.sentences([sentence])[0])
+
+    def picture(self, path: Path) -> Array:
+        backbone = self.extractor.backbone
+        return np.asarray(
+            self.frames(ImageEncoder(backbone, self.compute)([read_image(path, backbone.size)]))[0]
+        )
+
+    def meaning(self, text: str, language: str) -> Array:
+        return np.asarray(self._sentence_encoder(language)([text])[0])
+
+    def meanings(self, texts: Sequence[str], language: str) -> Array:
+        """Unit vectors for comparing texts of a recording in this language with each other."""
+        encoder = self._sentence_encoder(language)
+        return remember_arrays((encoder.key, *texts), lambda: {"vectors": encoder(texts)})["vectors"]
+
+    def _sentence_encoder(self, language: str) -> TextEncoder:
+        return TextEncoder(Pretrained.named(sentence_model(language)), self.compute)
+
+    def _joint_sentences(self, features: Array) -> Array:
         return self._joint_network.embed_sentences(features) if self.joint else features
 
     def captions(self, features: Array) -> list[str]:

@@ -11,6 +11,7 @@ from vsum.models.checkpoint import Checkpoint
 
 SIGLIP = "google/siglip-base-patch16-224"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 @dataclass(frozen=True)

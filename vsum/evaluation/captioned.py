@@ -14,7 +14,7 @@ from vsum.encoders.features import Extractor
 from vsum.encoders.specs import Backbone
 from vsum.evaluation.result import Result
 from vsum.media.clips import Sampling
-from vsum.metrics.captions import caption_scores
+from vsum.metrics.captions import caption_counts, corpus_scores
 from vsum.metrics.retrieval import ranks, retrieval_scores
 from vsum.models.checkpoint import Checkpoint
 from vsum.models.embeddings import Adapters
@@ -56,18 +56,20 @@ def evaluate_retrieval(
             return [extractor.reader(items[clip].path, Sampling(frames=1), 96)[0] for clip in shown]
 
         picture_map(figures / "map.png", clips.mean(axis=1), pictures)
+    by_clip = [places[owners == clip] for clip in range(len(items))]
     chance = {f"r{k}": min(1.0, k / len(items)) for k in (1, 5, 10)} | {
         "median_rank": (len(items) + 1) / 2
     }
     return Result(
         retrieval_scores(places),
-        {name: retrieval_scores(places[owners == clip]) for clip, name in enumerate(names)},
+        dict(zip(names, map(retrieval_scores, by_clip), strict=True)),
         {name: [names[found] for found in best[owners == clip]] for clip, name in enumerate(names)},
         len(items) + split.missing,
         "clips",
         {"random": chance},
         f"Text to video, with {len(owners)} captions as queries.",
         retrieval_examples(items, owners, scores),
+        lambda drawn: retrieval_scores(np.concatenate([by_clip[clip] for clip in drawn])),
     )
 
 
@@ -81,15 +83,16 @@ def evaluate_captions(
         [item.path for item in split.items]
     )
     captions = captioner.network().caption(np.asarray(features))
-    mean, each = caption_scores([item.captions for item in split.items], captions)
-    per_item = {name: {"cider": score} for name, score in zip(names, each, strict=True)}
+    counts = caption_counts([item.captions for item in split.items], captions)
+    per_item = {name: {"cider": score} for name, score in zip(names, counts[:, 0].tolist(), strict=True)}
     return Result(
-        mean,
+        corpus_scores(counts),
         per_item,
         dict(zip(names, captions, strict=True)),
         len(names) + split.missing,
         "images",
         examples=caption_examples(split.items, captions),
+        pooled=lambda drawn: corpus_scores(counts[drawn]),
     )
 
 

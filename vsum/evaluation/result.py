@@ -1,15 +1,18 @@
 """Scores, as a table and as files."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from tabulate import tabulate
 
+from vsum.core.arrays import Array
 from vsum.core.files import write_json
 from vsum.data.examples import Examples
+from vsum.evaluation.bootstrap import Interval, intervals
 
 Scores = dict[str, float]
 MOST_ROWS = 60
@@ -35,6 +38,13 @@ class Result:
     baselines: dict[str, Scores] = field(default_factory=dict)
     legend: str = ""
     examples: Examples | None = None
+    pooled: Callable[[Array], Scores] | None = None
+    """The means over the items with these numbers, where they are not those of `per_item`."""
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval]:
+        rows = list(self.per_item.values())
+        return intervals(len(rows), self.pooled or (lambda drawn: average(rows[item] for item in drawn)))
 
     @property
     def coverage(self) -> str:
@@ -42,9 +52,20 @@ class Result:
 
     def rows(self) -> tuple[list[str], list[list[Any]]]:
         itemized = (
-            self.per_item if len(self.per_item) <= MOST_ROWS and self.noun in ("videos", "films") else {}
+            self.per_item
+            if len(self.per_item) <= MOST_ROWS and self.noun in ("videos", "films", "recordings")
+            else {}
         )
-        named = [*itemized.items(), (f"mean, {self.coverage}", self.mean), *self.baselines.items()]
+        ends = [
+            (f"  95% {name}", {key: pair[side] for key, pair in self.intervals.items()})
+            for side, name in enumerate(("from", "to"))
+        ]
+        named = [
+            *itemized.items(),
+            (f"mean, {self.coverage}", self.mean),
+            *ends,
+            *self.baselines.items(),
+        ]
         columns = list(dict.fromkeys(key for _, scores in named for key in scores))
         return ["name", *columns], [
             [name, *(scores.get(key) for key in columns)] for name, scores in named
@@ -66,6 +87,12 @@ class Result:
         }
         write_json(
             out / "metrics.json",
-            {"mean": self.mean, "per_item": self.per_item, "baselines": self.baselines, "items": counts},
+            {
+                "mean": self.mean,
+                "intervals": self.intervals,
+                "per_item": self.per_item,
+                "baselines": self.baselines,
+                "items": counts,
+            },
         )
         write_json(out / "predictions.json", self.predictions)

@@ -10,6 +10,7 @@ from vsum.core.analysis import Findings
 from vsum.core.errors import require, suggestion
 from vsum.core.files import digest, fingerprint, walk
 from vsum.core.provenance import code_key
+from vsum.footage.recording import FileFootage
 from vsum.footage.video import VideoFootage
 
 # Each is a function in a module that is imported only when it is used. The report comes after
@@ -19,6 +20,8 @@ EXPORTS = {
     "report": "report",
     "chapters": "text",
     "chaptered_video": "videos",
+    "subtitles": "speech",
+    "notes": "speech",
     "csv": "text",
     "keyframes": "images",
     "contact_sheet": "images",
@@ -27,9 +30,11 @@ EXPORTS = {
     "otio": "edit_lists",
     "edl": "edit_lists",
     "fcpxml": "edit_lists",
+    "premiere": "edit_lists",
+    "share": "report",
 }
 TEMPLATES = Path(__file__).parent / "templates"
-NEED_SCENES = ("chapters", "chaptered_video", "scene_clips")
+NEED_SCENES = ("chapters", "chaptered_video", "scene_clips", "notes")
 
 
 @dataclass(frozen=True)
@@ -37,16 +42,21 @@ class Destination:
     """What an export works from."""
 
     analysis: Findings
-    open: Callable[[], VideoFootage]
+    open: Callable[[], FileFootage]
     folder: Path
     make_room: Callable[[Path], None]
     """Called before a file is written, to keep whatever of the user's lies there."""
     with_summary: bool = False
-    """Whether this summary's summary.mp4 is in the folder."""
+    """Whether this summary is rendered in the folder."""
 
     @cached_property
-    def footage(self) -> VideoFootage:
+    def footage(self) -> FileFootage:
         return self.open()
+
+    @property
+    def pictured(self) -> VideoFootage | None:
+        """None for a recording with no picture."""
+        return self.footage if isinstance(self.footage, VideoFootage) else None
 
     def path(self, name: str) -> Path:
         path = self.folder / name
@@ -71,19 +81,33 @@ def check_names(names: Iterable[str], has_scenes: bool) -> list[str]:
 
 def source_of(name: str, analysis: Findings, surroundings: object) -> str:
     """A digest of all that an export is made from: its code too, and a report's `surroundings`."""
-    parts: object = analysis.video.path, analysis.shots, analysis.scenes, analysis.summary
+    parts: object = (
+        analysis.video.path,
+        analysis.shots,
+        analysis.scenes,
+        analysis.summary,
+        analysis.transcript,
+    )
     if name == "summary":
         parts = analysis.summary
-    elif name in NEED_SCENES:
+    elif name == "scene_clips":
+        parts = [scene.frames for scene in analysis.scenes]
+    elif name in ("chapters", "chaptered_video"):
         parts = analysis.scenes
     elif name in ("keyframes", "contact_sheet", "shot_clips"):
         parts = analysis.shots
     elif name == "csv":
         parts = analysis.shots, analysis.scenes
-    elif name == "report":
-        templates = [fingerprint(path) for path in walk(TEMPLATES)]
-        parts = analysis, analysis.importance, analysis.semantic_map, surroundings, templates
-    return digest(code_key(f"{__name__}.{EXPORTS[name]}"), analysis.video.fingerprint, parts)
+    elif name in ("report", "share"):
+        parts = (
+            parts,
+            analysis,
+            analysis.importance,
+            analysis.semantic_map,
+            name == "report" and surroundings,
+        )
+    templates = [fingerprint(path) for path in walk(TEMPLATES) if name in ("report", "share", path.stem)]
+    return digest(code_key(f"{__name__}.{EXPORTS[name]}"), templates, analysis.video.fingerprint, parts)
 
 
 def write(name: str, to: Destination) -> list[Path]:

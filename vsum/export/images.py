@@ -15,8 +15,10 @@ GAP, LABEL = 8, 22
 
 
 def write_keyframes(to: Destination) -> list[Path]:
+    if not to.pictured:
+        return []
     video = to.analysis.video
-    pictures = to.footage.pictures(
+    pictures = to.pictured.pictures(
         [shot.keyframe for shot in to.analysis.shots], (video.width, video.height)
     )
     return [
@@ -26,11 +28,13 @@ def write_keyframes(to: Destination) -> list[Path]:
 
 
 def write_contact_sheet(to: Destination) -> list[Path]:
+    if not to.pictured:
+        return []
     numbered = list(enumerate(to.analysis.shots, 1))
     shown = numbered[:: -(-len(numbered) // MOST_ON_SHEET)]
     tiles = [
         Image.open(io.BytesIO(jpeg))
-        for jpeg in to.footage.previews([shot.keyframe for _, shot in shown])
+        for jpeg in to.pictured.previews([shot.keyframe for _, shot in shown])
     ]
     width, height = tiles[0].width + GAP, tiles[0].height + GAP + LABEL
     columns = min(COLUMNS, len(tiles))

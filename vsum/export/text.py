@@ -1,17 +1,23 @@
 """Chapters and spreadsheets."""
 
 import csv
-import html
 import io
+from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, combinations, pairwise
 from pathlib import Path
 
+from vsum.core.analysis import Findings
 from vsum.core.files import write_text
+from vsum.core.progress import warn
 from vsum.core.spans import Scene, Span
 from vsum.core.timeline import clock
+from vsum.core.transcript import Line
 from vsum.export import Destination
+from vsum.media.subtitles import format_subtitles
 
 SHORTEST_YOUTUBE_CHAPTER = 10
+FEWEST_YOUTUBE_CHAPTERS = 3
 
 
 def one_line(text: str) -> str:
@@ -20,14 +26,12 @@ def one_line(text: str) -> str:
 
 def write_chapters(to: Destination) -> list[Path]:
     scenes = to.analysis.scenes
-    cues = (
-        f"\n{number}\n{_timestamp(s.start)} --> {_timestamp(s.end)}\n"
-        f"{html.escape(one_line(s.title), quote=False)}\n"
-        for number, s in enumerate(scenes, 1)
-    )
+    if to.analysis.video.duration < (least := FEWEST_YOUTUBE_CHAPTERS * SHORTEST_YOUTUBE_CHAPTER):
+        warn(f"YouTube needs three chapters of 10 seconds, so it shows none for a video under {least} s")
+    cues = (Line(scene.start, scene.end, one_line(scene.title)) for scene in scenes)
     return [
-        write_text(to.path("chapters.vtt"), "WEBVTT\n" + "".join(cues)),
-        write_text(to.path("chapters.txt"), _youtube(scenes)),
+        write_text(to.path("chapters.vtt"), format_subtitles(cues, "vtt")),
+        write_text(to.path("chapters.txt"), youtube_chapters(to.analysis)),
     ]
 
 
@@ -44,26 +48,37 @@ def write_csv(to: Destination) -> list[Path]:
     return paths
 
 
-def _timestamp(seconds: float) -> str:
-    whole, milliseconds = divmod(round(seconds * 1000), 1000)
-    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}.{milliseconds:03}"
+def youtube_chapters(analysis: Findings) -> str:
+    """YouTube ignores a list with a short chapter, or with fewer than three."""
+    scenes, end, shortest = analysis.scenes, int(analysis.video.duration), SHORTEST_YOUTUBE_CHAPTER
+    starts = [0]
+    for start in (int(scene.start) for scene in scenes):
+        if min(start - starts[-1], end - start) >= shortest:
+            starts.append(start)
+    if len(starts) < FEWEST_YOUTUBE_CHAPTERS <= end // shortest:
+        starts = _three_starts(analysis, starts[1:], end)
+    lines, parts = [], Counter[Scene]()
+    for start, stop in pairwise([*starts, end + 1]):
+        scene = max(scenes, key=lambda s: min(s.end, stop) - max(s.start, start))
+        parts[scene] += 1
+        lines.append(
+            f"{clock(start)} {one_line(scene.title)}{f' ({parts[scene]})' * (parts[scene] > 1)}\n"
+        )
+    return "".join(lines)
 
 
-def _youtube(scenes: Sequence[Scene]) -> str:
-    """YouTube ignores a list with a short chapter, so such a scene joins its neighbour."""
-    groups: list[list[Scene]] = []
-    for scene in scenes:
-        start = int(scene.start)
-        if (
-            groups
-            and min(start - int(groups[-1][0].start), scenes[-1].end - start) < SHORTEST_YOUTUBE_CHAPTER
-        ):
-            groups[-1].append(scene)
-        else:
-            groups.append([scene])
-    return "".join(
-        f"{clock(g[0].start)} {one_line(max(g, key=lambda s: s.duration).title)}\n" for g in groups
-    )
+def _three_starts(analysis: Findings, given: list[int], end: int) -> list[int]:
+    """The evenest three, keeping the scene boundary if it can, and else at a sentence or a shot."""
+    natural = {int(span.start) for span in analysis.transcript} or {int(s.start) for s in analysis.shots}
+    near = (sorted(natural, key=lambda s: abs(s - end * share / 4))[:8] for share in (1, 2, 3))
+    halves = [half for start in given for half in (start // 2, (start + end) // 2)]
+    options = sorted({*given, *halves, end // 3, 2 * end // 3, *chain(*near)})
+
+    def merit(pair: tuple[int, int]) -> tuple[bool, int, int, int]:
+        least = min(pair[0], pair[1] - pair[0], end - pair[1])
+        return least >= SHORTEST_YOUTUBE_CHAPTER, len({*pair} & {*given}), len({*pair} & natural), least
+
+    return [0, *max(combinations(options, 2), key=merit)]
 
 
 def _table(kind: str, spans: Sequence[Span], column: str, texts: Sequence[str]) -> str:

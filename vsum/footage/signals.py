@@ -10,11 +10,12 @@ from vsum.media.thumbnails import Thumbnails
 
 LAGS = (1, 2, 4, 8, 16)
 HISTORY = LAGS[-1]
-CUES = 64
-"""The first columns of a row, which the shot detector reads. Changing them means retraining it."""
-_CONTRAST, _BRIGHTNESS, _CHANGE_16, _MEDIAN_BLOCK, _BUSY_BLOCK = 1, 0, 27, 45, 46
-_MISMATCH_1, _MEDIAN_BLOCK_1 = 4, 42
-_SHARPNESS, _BACKGROUND, _LAYOUT = CUES, CUES + 1, CUES + 2
+CUES = 74
+"""The first columns of a row, which the shot detector reads. Trained detectors rely on each one's
+place and meaning, so new ones go at the end."""
+_BRIGHTNESS, _CONTRAST, _INK_CHANGE = 0, 1, 65
+_STEP, _SHARPNESS, _BACKGROUND, _SPOT, _LAYOUT = range(CUES, CUES + 5)
+_INK = 24
 _WINDOW = np.outer(np.hanning(20)[1:-1], np.hanning(34)[1:-1]).astype(np.float32) ** 0.5
 
 
@@ -23,6 +24,8 @@ class Signals:
     """One uint8 row a frame. The named measures run from 0 to 1."""
 
     rows: Array
+    stride: int = 1
+    """The frames in one step of the comparisons, so that a step is alike at every high frame rate."""
 
     @property
     def cues(self) -> Array:
@@ -52,22 +55,19 @@ class Signals:
         return self._column(_BACKGROUND)
 
     @property
-    def slow_change(self) -> Array:
-        """Root mean square difference from sixteen frames before."""
-        return self._column(_CHANGE_16) ** 2
+    def spot_change(self) -> Array:
+        """The greatest change of any one spot over four steps."""
+        return self._column(_SPOT) ** 2
 
     @property
-    def action(self) -> Array:
-        """Change in the busiest parts over four frames, less half of the camera's share."""
-        return self._column(_BUSY_BLOCK) ** 2 - self._column(_MEDIAN_BLOCK) ** 2 / 2
+    def ink_change(self) -> Array:
+        """The share of fine detail, such as writing, that the last step changed."""
+        return self._column(_INK_CHANGE)
 
     @property
-    def sudden(self) -> Array:
-        """Most of the picture changes, by far more than in the four frames before and after."""
-        change = self._column(_MEDIAN_BLOCK_1) ** 2
-        around = np.lib.stride_tricks.sliding_window_view(np.pad(change, 4), 4).max(axis=1)
-        calm = change > 3 * np.maximum(around[:-5], around[5:])
-        return calm & (change > 0.04) & (self._column(_MISMATCH_1) > 0.3)
+    def step(self) -> Array:
+        """Rises with the difference from the very frame before, whatever the stride."""
+        return self._column(_STEP)
 
     @cached_property
     def blank(self) -> Array:
@@ -82,10 +82,23 @@ def measure(thumbnails: Thumbnails) -> Array:
     """The rows of all but the first `HISTORY` frames, which are only compared with."""
     luma, chroma = _halve(thumbnails.luma), _halve(thumbnails.chroma)
     levels = np.sort(_flat(luma))
-    columns = [*_cues(luma, chroma, levels), _sharpness(thumbnails), _background(levels)]
+    cues = [*_cues(luma, chroma, levels), *_ink(thumbnails.luma), *_seams(luma)]
+    columns = [*cues, cues[3], _sharpness(thumbnails), _background(levels), _spot(luma)]
     layout = [_flat(_pool(luma[HISTORY:], 3, 4)), _flat(_pool(chroma[HISTORY:], 3, 4))]
     rows = np.column_stack([*(column[HISTORY - len(luma) :] for column in columns), *layout])
     return (255 * np.clip(rows, 0, 1) + 0.5).astype(np.uint8)
+
+
+def measure_every(stride: int, thumbnails: Thumbnails) -> Array:
+    """The same with `stride` frames for a step, and `stride` times the history."""
+    if stride == 1:
+        return measure(thumbnails)
+    rows = np.empty((len(thumbnails.luma) - stride * HISTORY, _LAYOUT + 72), np.uint8)
+    for phase in range(min(stride, len(rows))):
+        rows[phase::stride] = measure(Thumbnails(*(part[phase::stride] for part in thumbnails)))
+    steps = _flat(_step(_halve(thumbnails.luma), 1))[-len(rows) :]
+    rows[:, _STEP] = 255 * (steps**2).mean(axis=1) ** 0.25
+    return rows
 
 
 def _cues(luma: Array, chroma: Array, levels: Array) -> list[Array]:
@@ -131,6 +144,41 @@ def _sweeps(luma: Array) -> list[Array]:
     for profile in (alone.mean(axis=1), alone.mean(axis=2)):
         cues += [1.5 * profile.max(axis=1) ** 0.5, profile.argmax(axis=1) / profile.shape[1]]
     return cues
+
+
+def _ink(luma: Array) -> list[Array]:
+    """Ink is a point unlike both its neighbours. A new slide changes most of it; a new bullet adds."""
+    points = luma.astype(np.int16)
+    left, right = points[..., 1:-1] - points[..., :-2], points[..., 1:-1] - points[..., 2:]
+    ink = (np.minimum(left, right) > _INK) | (np.maximum(left, right) < -_INK)
+    change = np.abs(_step(points, 1))[..., 1:-1]
+    changed = change > _INK
+
+    def share(marked: Array) -> Array:
+        return np.bitwise_count(np.packbits(_flat(marked), axis=1)).sum(axis=1) / marked[0].size
+
+    amount = share(ink) + 1e-3
+    return [
+        amount**0.25,
+        share(ink[:-1] & changed) / amount[:-1],
+        share(ink[1:] & changed) / amount[1:],
+        share(changed) ** 0.25,
+        share(change < 2),
+        changed.any(axis=2).mean(axis=1),
+    ]
+
+
+def _seams(luma: Array) -> list[Array]:
+    """The strongest line right across the picture, and its place. It tells a push from a pan."""
+    cues = []
+    for along, across in ((1, 2), (2, 1)):
+        lines = np.sqrt(np.abs(np.diff(luma, axis=across))).mean(axis=along)
+        cues += [3 * (lines.max(axis=1) - lines.mean(axis=1)), lines.argmax(axis=1) / lines.shape[1]]
+    return cues
+
+
+def _spot(luma: Array) -> Array:
+    return np.sqrt(_flat(np.abs(_step(luma, 4))).max(axis=1))
 
 
 class _Comparison:

@@ -1,4 +1,4 @@
-"""Footage known only by stored features and a list of shots."""
+"""Footage with no video behind it: stored features and a list of shots, or subtitles alone."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,7 +9,11 @@ from vsum.core.arrays import Array, nearest
 from vsum.core.errors import require
 from vsum.core.spans import Shot, Transition, make_shots
 from vsum.core.timeline import Frames, Timeline, tile
+from vsum.core.transcript import Transcript
+from vsum.encoders.semantics import Semantics
+from vsum.encoders.specs import Backbone
 from vsum.footage import Footage, Moments
+from vsum.media.index import SOUND_RATE
 
 
 class StoredFootage(Footage):
@@ -46,3 +50,17 @@ class StoredFootage(Footage):
 
     def features(self, frames: Array) -> Array:
         return self._vectors[nearest(self._frames, frames)]
+
+    def sampled(self, backbone: Backbone | None, seconds: float) -> tuple[Array, Array]:
+        require(
+            backbone is None,
+            f"{self.name}: this model learned from videos, and cannot score stored features",
+        )
+        return self._frames, self._vectors
+
+
+class TranscriptFootage(Footage):
+    def __init__(self, name: str, transcript: Transcript, semantics: Semantics) -> None:
+        frames = int(np.ceil(transcript.sentences[-1].end * SOUND_RATE))
+        super().__init__(name, Timeline.constant(frames, SOUND_RATE))
+        self.transcript, self.semantics = transcript, semantics

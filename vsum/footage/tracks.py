@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -11,9 +11,15 @@ from vsum.core.arrays import Array
 from vsum.core.errors import VsumError
 from vsum.core.spans import Shot
 from vsum.core.timeline import Timeline
+from vsum.core.transcript import Transcript
+from vsum.encoders.semantics import Semantics
+from vsum.encoders.specs import Backbone
+from vsum.footage.screen_text import ScreenText
 from vsum.footage.signals import Signals
+from vsum.footage.talk import Talk
+from vsum.footage.voice import Voice
 
-Track = Literal["signals", "colours", "shots", "features", "captions", "likeness", "zero_shot"]
+Track = Literal["signals", "colours", "shots", "features", "captions", "likeness", "zero_shot", "voice"]
 Needs = frozenset[Track]
 
 
@@ -39,6 +45,9 @@ class Footage:
     """On its own, only a timeline. `has` tells which tracks a subclass adds; the others are errors."""
 
     tracks: Needs = frozenset()
+    semantics = Semantics()
+    title: str | None = None
+    """What the video is about, in the user's or the publisher's words."""
 
     def __init__(self, name: str, timeline: Timeline) -> None:
         self.name, self.timeline = name, timeline
@@ -80,6 +89,31 @@ class Footage:
     def recognize(self, frames: Array, phrases: tuple[str, ...]) -> Array:
         """The track "zero_shot": the same for vsum's own phrases, by the pretrained backbone alone."""
         raise self.lacks("zero_shot")
+
+    def sampled(self, backbone: Backbone | None, seconds: float) -> tuple[Array, Array]:
+        """Frames at even steps and their features, for a trained model. None means stored features."""
+        raise self.lacks("features")
+
+    @cached_property
+    def voice(self) -> Voice:
+        raise self.lacks("voice")
+
+    # Words are never lacking: footage that knows of none has none.
+
+    @cached_property
+    def transcript(self) -> Transcript:
+        return Transcript([])
+
+    @cached_property
+    def screen_text(self) -> list[ScreenText]:
+        return []
+
+    @cached_property
+    def talk(self) -> Talk | None:
+        """None where nothing is said."""
+        sentences, language = self.transcript.sentences, self.transcript.language or "en"
+        embed = partial(self.semantics.meanings, language=language)
+        return Talk(sentences, language, self.timeline.duration, embed) if sentences else None
 
     def lacks(self, track: Track) -> VsumError:
         return VsumError(f"{self.name}: this method needs {track}, which this footage does not give")

@@ -1,75 +1,74 @@
 """Footage from a video file. Each track is cached under the code and the weights that make it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from vsum.core.arrays import Array, unit
 from vsum.core.cache import FrameCache
-from vsum.core.files import input_fingerprint
+from vsum.core.errors import VsumError
 from vsum.core.progress import bar
 from vsum.core.provenance import code_key
 from vsum.core.spans import Shot
-from vsum.core.timeline import Frames, Timeline, merge
+from vsum.core.timeline import Frames, merge
+from vsum.encoders import ocr
 from vsum.encoders.frozen import ImageEncoder
-from vsum.encoders.semantics import Semantics
 from vsum.encoders.specs import Backbone
 from vsum.footage import colours
 from vsum.footage.moments import find_moments
-from vsum.footage.scans import COLOURS, SIGNALS, scanned
+from vsum.footage.recording import FileFootage, Producers
+from vsum.footage.scans import Scanned, scanned
+from vsum.footage.screen_text import ScreenText, screen_texts
 from vsum.footage.signals import Signals
-from vsum.footage.tracks import Footage, Moments, Track, needs_of
+from vsum.footage.tracks import Moments, Track, needs_of
+from vsum.footage.writing import kinds, worth_reading
 from vsum.media.frames import read_frames, read_pictures
 from vsum.media.images import to_jpeg
 from vsum.media.index import Index
 from vsum.media.picture import Display
-from vsum.media.scan import Scan
-from vsum.media.source import Video
+from vsum.media.source import Recording, Video, open_recording
 
 PREVIEW_SIDE = 320
+READING_SIDE = 1280
+READERS = ("vsum.media.frames", "vsum.media.images", "vsum.media.scan")
+"""The code between a frame's number and its picture."""
 
 
-class VideoFootage(Footage):
+def open_footage(path: Path, producers: Producers | None = None) -> FileFootage:
+    """Reads the header and the first frame, to refuse a bad file, and nothing more."""
+    recording = open_recording(path)
+    kind = VideoFootage if isinstance(recording, Video) else FileFootage
+    return kind(recording, producers or Producers())
+
+
+class VideoFootage(FileFootage):
     tracks = frozenset({"signals", "colours", "shots", "features", "captions"})
 
-    def __init__(
-        self,
-        path: Path,
-        detector: Callable[[Footage], list[Shot]] | None = None,
-        semantics: Semantics | None = None,
-    ) -> None:
-        """Reads the header and the first frame, to refuse a bad file, and nothing more."""
-        self.name, self.video = str(path), Video.open(path)
-        self.detector, self.semantics = detector, semantics or Semantics()
+    def __init__(self, recording: Recording, producers: Producers) -> None:
+        super().__init__(recording, producers)
+        assert isinstance(recording, Video)
+        self.video = recording
         self._caches: dict[tuple[object, ...], FrameCache] = {}
 
     def has(self, *tracks: Track) -> bool:
         """Those that depend on the backbone are looked up last, because that may fetch it."""
         return all(
-            track in self.tracks
+            FileFootage.has(self, track)
             or (track == "likeness" and self.semantics.reads_text)
             or (track == "zero_shot" and self.semantics.extractor.aligned)
             for track in tracks
         )
 
     @cached_property
-    def key(self) -> str:
-        return input_fingerprint(self.video.path)
+    def _scan(self) -> Scanned:
+        return scanned(self.video, self.key, with_colours="colours" in needs_of(self.producers.detector))
 
     @cached_property
-    def _scan(self) -> Scan:
-        both = "colours" in needs_of(self.detector)  # in one pass
-        return scanned(self.video, self.key, [SIGNALS, COLOURS] if both else [SIGNALS])
-
-    @property
     def index(self) -> Index:
         return self._scan.index
-
-    @cached_property
-    def timeline(self) -> Timeline:  # type: ignore[override]
-        return self.index.timeline
 
     @property
     def damaged(self) -> list[Frames]:
@@ -77,17 +76,17 @@ class VideoFootage(Footage):
 
     @cached_property
     def signals(self) -> Signals:
-        return Signals(self._scan.measurements[SIGNALS.name])
+        return self._scan.signals
 
     @cached_property
     def colour_changes(self) -> Array:
-        return scanned(self.video, self.key, [SIGNALS, COLOURS]).measurements[COLOURS.name]
+        return np.asarray(scanned(self.video, self.key, with_colours=True).colour_changes)
 
     @cached_property
     def shots(self) -> list[Shot]:
-        if self.detector is None:
+        if self.producers.detector is None:
             raise self.lacks("shots")
-        return self.detector(self)
+        return self.producers.detector(self)
 
     @cached_property
     def moments(self) -> Moments:
@@ -117,6 +116,33 @@ class VideoFootage(Footage):
         extractor = self.semantics.extractor
         return unit(self.backbone_features(extractor.backbone, frames)) @ extractor.phrases(phrases).T
 
+    def sampled(self, backbone: Backbone | None, seconds: float) -> tuple[Array, Array]:
+        if backbone is None:
+            raise VsumError("this model learned from a feature file, and cannot score a video")
+        count = max(1, round(self.timeline.duration / seconds))
+        frames = np.unique(
+            self.timeline.frame_at((np.arange(count) + 0.5) * self.timeline.duration / count)
+        )
+        return frames, self.backbone_features(backbone, frames)
+
+    @cached_property
+    def screen_text(self) -> list[ScreenText]:
+        def read(missing: list[int]) -> Iterator[bytes]:
+            with bar("Reading", len(missing), "frames") as progress:
+                for lines in ocr.read_text(self.pictures(missing, self.video.fit(READING_SIDE))):
+                    yield msgspec.msgpack.encode(lines)
+                    progress.update()
+
+        if not self.producers.reads:
+            return []
+        chosen, moments = worth_reading(self), self.moments
+        stored = self._cache("screen_text", READING_SIDE, code_key(ocr.__name__)).get(
+            moments.frames[chosen].tolist(), read
+        )
+        lines = (msgspec.msgpack.decode(one, type=list[ocr.TextBox]) for one in stored)
+        starts, ends = self.timeline.times[moments.spans[chosen]].T.tolist()
+        return screen_texts(list(zip(starts, ends, kinds(self)[chosen], lines, strict=True)))
+
     def histograms(self, frames: Array) -> Array:
         def count(missing: list[int]) -> Iterator[bytes]:
             pictures = self.pictures(missing, (self.video.width, self.video.height))
@@ -131,7 +157,9 @@ class VideoFootage(Footage):
     def previews(self, frames: Sequence[int]) -> list[bytes]:
         """Small JPEGs. Those of embedded frames were made on the way, with no second decoding."""
         size = self.video.fit(PREVIEW_SIDE)
-        return self._cache("previews").get(frames, lambda new: map(to_jpeg, self.pictures(new, size)))
+        return self._cache("previews", PREVIEW_SIDE).get(
+            frames, lambda new: map(to_jpeg, self.pictures(new, size))
+        )
 
     def backbone_features(self, backbone: Backbone, frames: Array) -> Array:
         encoder = ImageEncoder(backbone, self.semantics.compute)
@@ -146,7 +174,7 @@ class VideoFootage(Footage):
                     previews[number] = to_jpeg(small.array(frame))
                     yield square.array(frame)
                     progress.update()
-            self._cache("previews").add(previews)
+            self._cache("previews", PREVIEW_SIDE).add(previews)
 
         def embed(missing: list[int]) -> Iterator[bytes]:
             return (row.astype(np.float16).tobytes() for row in encoder.run(pictures(missing)))
@@ -156,5 +184,5 @@ class VideoFootage(Footage):
 
     def _cache(self, *track: object) -> FrameCache:
         if track not in self._caches:
-            self._caches[track] = FrameCache(self.key, code_key(__name__), *track)
+            self._caches[track] = FrameCache(self.key, code_key(*READERS), *track)
         return self._caches[track]

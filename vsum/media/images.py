@@ -27,3 +27,9 @@ def to_jpeg(picture: Array) -> bytes:
     buffer = io.BytesIO()
     Image.fromarray(picture).save(buffer, "JPEG", quality=72)
     return buffer.getvalue()
+
+
+def smaller(jpeg: bytes, side: int) -> bytes:
+    image = Image.open(io.BytesIO(jpeg))
+    image.thumbnail((side, side))
+    return to_jpeg(np.asarray(image))

@@ -15,7 +15,13 @@ UNTAGGED = 2
 class Display:
     """Turns frames upright, square-pixelled, progressive and standard-range, at one size."""
 
-    def __init__(self, video: Video, size: tuple[int, int], pixel_format: str = "rgb24") -> None:
+    def __init__(
+        self, video: Video, size: tuple[int, int], pixel_format: str = "rgb24", keep_shape: bool = False
+    ) -> None:
+        """To keep its shape, a picture gets black borders."""
+        scale = min(size[0] / video.width, size[1] / video.height)
+        inner = (max(2, 2 * round(side * scale / 2)) for side in (video.width, video.height))
+        self.inner = tuple(map(min, inner, size)) if keep_shape else size
         self.video, self.size, self.pixel_format = video, size, pixel_format
         self._graphs: dict[tuple[object, ...], Graph] = {}
 
@@ -32,7 +38,7 @@ class Display:
 
     def _build(self, frame: av.VideoFrame) -> Graph:
         video = self.video
-        width, height = self.size[::-1] if video.transposed else self.size
+        width, height = self.inner[::-1] if video.transposed else self.inner
         scale = f"{width}:{height}:flags=bicubic"
         if frame.colorspace == UNTAGGED and not frame.format.is_rgb:  # guess as players do
             high_definition = frame.width >= 1280 or frame.height > 576
@@ -50,6 +56,7 @@ class Display:
             ("transpose", "cclock_flip", video.transposed),
             ("hflip", None, video.flip_x),
             ("vflip", None, video.flip_y),
+            ("pad", f"{self.size[0]}:{self.size[1]}:-1:-1", self.inner != self.size),
             ("setsar", "1", True),
             ("buffersink", None, True),
         ]

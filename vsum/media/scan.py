@@ -14,7 +14,7 @@ from vsum.core.errors import require
 from vsum.core.parallel import batched, cores, thread_map
 from vsum.core.progress import bar
 from vsum.media.index import Index, make_index, stamp
-from vsum.media.sampling import Sampler
+from vsum.media.sampling import WHOLE, Box, Sampler
 from vsum.media.source import Packet, Video, check_limits, decode, packets
 
 STRETCH_FRAMES = 120
@@ -30,6 +30,7 @@ class Probe:
     sample: Callable[[Sampler, av.VideoFrame], Array]
     measure: Callable[[Array], Array]
     history: int
+    box: Box = WHOLE
     draft: bool = False
     """Whether it can do without the codec's deblocking, which is a fifth of the decoding time."""
 
@@ -97,9 +98,9 @@ def _measure(
 
 
 def _sample(frames: Iterable[av.VideoFrame], probes: list[Probe]) -> Iterator[_Stretch]:
-    sampler = Sampler()
+    samplers = [(probe.sample, Sampler(probe.box)) for probe in probes]
     rows = (
-        ((stamp(f.pts), f.duration, f.key_frame, f.is_corrupt), *(p.sample(sampler, f) for p in probes))
+        ((stamp(f.pts), f.duration, f.key_frame, f.is_corrupt), *(take(s, f) for take, s in samplers))
         for f in frames
     )
     for batch in batched(rows, 2 * STRETCH_FRAMES):

@@ -1,14 +1,17 @@
 """Opening a video file, and refusing what is not one."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import av
 import numpy as np
+from av.audio.stream import AudioStream
 from av.container import InputContainer
 from av.stream import Disposition
 from av.video.stream import VideoStream
@@ -20,8 +23,24 @@ MAX_PIXELS = 8192 * 8192
 MAX_HOURS = 24
 _SUFFIXES = ".3gp .avi .flv .gif .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .mxf .ogv .ts .vob .webm .wmv"
 VIDEO_SUFFIXES = frozenset(_SUFFIXES.split())
+RECORDING_SUFFIXES = VIDEO_SUFFIXES | set(
+    ".aac .aiff .flac .m4a .m4b .mka .mp3 .oga .ogg .opus .wav .wma".split()
+)
 # FFmpeg also plays text files as terminal art, and playlists that name other files or hosts.
 NOT_VIDEO_FORMATS = frozenset({"tty", "hls", "dash", "concat", "image2", "png_pipe", "jpeg_pipe"})
+
+
+class NoPicture(VsumError):
+    """The file has sound alone."""
+
+
+@dataclass(frozen=True)
+class Audio:
+    """A recording with no picture."""
+
+    path: Path
+    width = height = 0
+    has_audio = True
 
 
 @dataclass(frozen=True)
@@ -46,7 +65,7 @@ class Video:
         require(path.stat().st_size, f"{path}: the file is empty")
         with open_container(path) as container:
             stream = _main_stream(path, container)
-            seconds = (container.duration or 0) / av.time_base
+            seconds = 0 if may_be_joined(container) else (container.duration or 0) / av.time_base
             check_limits(path, stream.width * stream.height, seconds)
             require(_is_whole(path, stream), f"{path}: the file is cut off; copy or download it again")
             first = next(decode(stream, packets(container, stream)), None)
@@ -66,7 +85,7 @@ class Video:
                 transposed,
                 flip_x=(c if transposed else a) < 0,
                 flip_y=(b if transposed else d) < 0,
-                has_audio=any(track.codec_context is not None for track in container.streams.audio),
+                has_audio=main_sound(container) is not None,
                 stated_frames=stream.frames or round(seconds * rate),
             )
 
@@ -81,6 +100,26 @@ class Video:
         """The display size, shrunk to at most `longest` pixels a side."""
         scale = min(1.0, longest / max(self.width, self.height))
         return max(1, round(self.width * scale)), max(1, round(self.height * scale))
+
+
+Recording = Video | Audio
+
+
+def open_recording(path: Path) -> Recording:
+    try:
+        return Video.open(path)
+    except NoPicture:
+        return Audio(path)
+
+
+def may_be_joined(container: InputContainer) -> bool:
+    """MPEG streams can be joined byte for byte, each with a clock of its own."""
+    return container.format.name in ("mpeg", "mpegts")
+
+
+def main_sound(container: InputContainer) -> AudioStream | None:
+    tracks = (track for track in container.streams.audio if track.codec_context is not None)
+    return max(tracks, key=lambda track: bool(track.disposition & Disposition.default), default=None)
 
 
 def open_container(path: Path) -> InputContainer:
@@ -129,10 +168,19 @@ def check_limits(path: Path, pixels: int = 0, seconds: float = 0) -> None:
 def _main_stream(path: Path, container: InputContainer) -> VideoStream:
     require(container.format.name not in NOT_VIDEO_FORMATS, f"{path}: not a video file")
     streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
-    require(streams, f"{path}: {'audio only, with ' if container.streams.audio else ''}no video track")
+    if not streams and main_sound(container):
+        raise NoPicture(f"{path}: audio only, with no video track")
+    require(streams, f"{path}: no video or sound track")
     playable = [s for s in streams if s.codec_context is not None]
     require(playable, f"{path}: its video codec is not supported")
-    return max(playable, key=lambda s: (bool(s.disposition & Disposition.default), s.width * s.height))
+    if len(playable) == 1:
+        return playable[0]
+    # A motion photo holds a few large pictures beside its film, and may mark them as the default.
+    with open_container(path) as counted:
+        first = islice(packets(counted, *(counted.streams[s.index] for s in playable)), 300)
+        frames = Counter(packet.stream.index for packet in first)
+    moving = [s for s in playable if frames[s.index] >= max(frames.values(), default=0) / 8]
+    return max(moving, key=lambda s: (bool(s.disposition & Disposition.default), s.width * s.height))
 
 
 def _is_whole(path: Path, stream: VideoStream) -> bool:

@@ -4,7 +4,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from statistics import fmean
+
+import numpy as np
+
+from vsum.core.arrays import Array
 
 Words = list[str]
 Grams = Counter[tuple[str, ...]]
@@ -17,36 +23,37 @@ def tokenize(sentence: str) -> Words:
     return _WORD.findall(sentence.lower())
 
 
-def caption_scores(
-    references: Sequence[Sequence[str]], candidates: Sequence[str]
-) -> tuple[dict[str, float], list[float]]:
-    """The corpus's scores, and each caption's CIDEr."""
+def caption_scores(references: Sequence[Sequence[str]], candidates: Sequence[str]) -> dict[str, float]:
+    return corpus_scores(caption_counts(references, candidates))
+
+
+def caption_counts(references: Sequence[Sequence[str]], candidates: Sequence[str]) -> Array:
+    """A row for each caption: its CIDEr, its ROUGE-L, and what BLEU sums over a corpus."""
     truth = [[tokenize(sentence) for sentence in group] for group in references]
     found = [tokenize(sentence) for sentence in candidates]
-    each = cider(truth, found)
-    scores = {"cider": fmean(each)}
-    scores |= {f"bleu{n}": score for n, score in zip(ORDERS, bleu(truth, found), strict=True)}
-    return scores | {"rouge_l": fmean(map(rouge_l, truth, found))}, each
-
-
-def bleu(truth: list[list[Words]], found: list[Words]) -> list[float]:
-    pairs = list(zip(truth, found, strict=True))
-    length = sum(map(len, found))
-    expected = sum(
-        min(map(len, group), key=lambda n: (abs(n - len(words)), n)) for group, words in pairs
+    return np.column_stack(
+        [cider(truth, found), list(map(rouge_l, truth, found)), list(map(_bleu_counts, truth, found))]
     )
-    brevity = math.exp(min(0.0, 1 - expected / max(length, 1)))
-    product, scores = 1.0, []
-    for n in ORDERS:
-        matched = 0
-        for group, words in pairs:
-            allowed: Grams = Counter()
-            for reference in group:
-                allowed |= _grams(reference, n)
-            matched += (_grams(words, n) & allowed).total()
-        product *= matched / max(1, sum(max(0, len(words) - n + 1) for words in found))
-        scores.append(brevity * product ** (1 / n))
-    return scores
+
+
+def corpus_scores(counts: Array) -> dict[str, float]:
+    mean_cider, mean_rouge, expected, *grams = counts.mean(axis=0).tolist()
+    matched, totals = np.reshape(grams, (2, -1))
+    brevity = math.exp(min(0.0, 1 - expected / max(totals[0], 1e-9)))
+    bleus = brevity * np.cumprod(matched / np.maximum(totals, 1e-9)) ** (1 / np.array(ORDERS))
+    return {
+        "cider": mean_cider,
+        **{f"bleu{n}": float(b) for n, b in zip(ORDERS, bleus, strict=True)},
+        "rouge_l": mean_rouge,
+    }
+
+
+def _bleu_counts(group: list[Words], words: Words) -> list[int]:
+    """The nearest reference's length, the n-grams that match, and all n-grams."""
+    expected = min(map(len, group), key=lambda n: (abs(n - len(words)), n))
+    allowed = (reduce(or_, (_grams(reference, n) for reference in group)) for n in ORDERS)
+    matched = [(_grams(words, n) & grams).total() for n, grams in zip(ORDERS, allowed, strict=True)]
+    return [expected, *matched, *(max(0, len(words) - n + 1) for n in ORDERS)]
 
 
 def rouge_l(group: list[Words], words: Words, beta: float = 1.2) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vsum.core.timeline import tile
+from vsum.metrics.spans import boundary_f1
 
 
 def scene_scores(truth: Sequence[int], predicted: Sequence[int], shots: int) -> dict[str, float]:
@@ -19,4 +20,10 @@ def scene_scores(truth: Sequence[int], predicted: Sequence[int], shots: int) -> 
     coverage = float(shared.max(axis=1).sum() / shots)
     overflow = float((spilled / neighbours) @ lengths / shots)
     f = 2 * coverage * (1 - overflow) / (coverage + 1 - overflow)
-    return {"f": f, "coverage": coverage, "overflow": overflow}
+    return {
+        "f": f,
+        "coverage": coverage,
+        "overflow": overflow,
+        "boundary_f1": boundary_f1(true[1:, 0].tolist(), found[1:, 0].tolist(), 1),
+        "count_ratio": len(found) / len(true),
+    }

@@ -7,9 +7,7 @@ from vsum.core.arrays import Array
 
 
 def f_scores(people: Array, selected: Array) -> Array:
-    """F against each person. `people` is boolean (people, frames); `selected` is padded or cropped."""
-    frames = people.shape[1]
-    selected = np.pad(selected[:frames], (0, max(0, frames - len(selected))))
+    """F against each person. `people` is boolean (people, frames)."""
     return 2 * (people & selected).sum(axis=1) / np.maximum(people.sum(axis=1) + selected.sum(), 1)
 
 
@@ -32,7 +30,6 @@ def human_scores(people: Array) -> dict[str, float]:
 
 def rank_correlations(ratings: Array, importance: Array) -> dict[str, float]:
     """Kendall's τ and Spearman's ρ with each row of ratings, averaged. A constant scores 0."""
-    importance = importance[np.minimum(np.arange(ratings.shape[1]), len(importance) - 1)]
     pairs = [
         (kendalltau(row, importance)[0], spearmanr(row, importance)[0])
         if np.ptp(row) and np.ptp(importance)
@@ -41,3 +38,11 @@ def rank_correlations(ratings: Array, importance: Array) -> dict[str, float]:
     ]
     tau, rho = np.mean(pairs, axis=0)
     return {"kendall": float(tau), "spearman": float(rho)}
+
+
+def lift(ratings: Array, selected: Array) -> float:
+    """The selection's mean rating: 0 for a random one, and 1 for as many of the best-rated frames."""
+    mean = ratings.mean(axis=0)
+    if not selected.any() or (best := np.sort(mean)[-selected.sum() :].mean()) - mean.mean() < 1e-9:
+        return 0.0
+    return float((mean[selected].mean() - mean.mean()) / (best - mean.mean()))

@@ -11,7 +11,7 @@ from pathlib import Path
 from vsum.core.analysis import Findings
 from vsum.core.errors import VsumError, require
 from vsum.core.files import digest, input_fingerprint, walk
-from vsum.media.source import VIDEO_SUFFIXES
+from vsum.media.source import RECORDING_SUFFIXES
 from vsum.pipeline.ledger import ANALYSIS, Ledger
 
 
@@ -21,7 +21,7 @@ def find_videos(inputs: Sequence[Path]) -> list[Path]:
     for given in inputs:
         found = [given]
         if given.is_dir():
-            found = [path for path in walk(given) if path.suffix.lower() in VIDEO_SUFFIXES]
+            found = [path for path in walk(given) if path.suffix.lower() in RECORDING_SUFFIXES]
             found = [p for p in found if not any(ledger(folder).holds(p) for folder in p.parents[:3])]
         for path in found:
             videos.setdefault(realpath(path), path)

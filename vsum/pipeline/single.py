@@ -1,34 +1,47 @@
 """From a video to its analysis."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from vsum.core.analysis import VideoInfo
 from vsum.core.arrays import Array
-from vsum.core.errors import require, suggestion
-from vsum.core.files import WEIGHTS, digest, input_fingerprint, walk
+from vsum.core.edits import Edits
+from vsum.core.errors import VsumError, require, suggestion
+from vsum.core.files import WEIGHTS, digest, input_fingerprint, read_json, walk
 from vsum.core.progress import showing_progress
 from vsum.core.provenance import code_key
 from vsum.core.spans import Scene, Span
 from vsum.core.timeline import tile
+from vsum.encoders.importance import ImportanceModel
 from vsum.encoders.semantics import Semantics
 from vsum.encoders.specs import Backbone, Compute
+from vsum.encoders.whisper import Speech
+from vsum.footage.recording import FileFootage, Producers
 from vsum.footage.semantic_map import semantic_map
-from vsum.footage.video import VideoFootage
+from vsum.footage.video import open_footage
+from vsum.media.subtitles import read_subtitles, sidecars
 from vsum.pipeline.analysis import Analysis, StrPath
 from vsum.scenes import SceneMethod
+from vsum.scenes.descriptions import describe
 from vsum.scenes.grouped import GroupedScenes
-from vsum.scenes.titles import CaptionTitles, Titler
-from vsum.search.moments import best_moments, relevance
+from vsum.scenes.titles import ContentTitles, Titler
+from vsum.search.moments import search_footage
 from vsum.shots import ShotDetector
 from vsum.shots.learned import LearnedShots
 from vsum.summary import SummaryMethod
 from vsum.summary.highlights import Highlights
+from vsum.summary.importance import Trained
 
 TASKS = ("all", "shots", "scenes", "summary")
+LOADED_BY_NAME = (
+    "vsum.encoders.convert",
+    "vsum.encoders.convert_whisper",
+    "vsum.models.embeddings",
+    "vsum.models.importance",
+    "vsum.models.lstm",
+)
 
 
 @dataclass(frozen=True)
@@ -38,87 +51,121 @@ class Pipeline:
     shots: ShotDetector = field(default_factory=LearnedShots)
     scenes: SceneMethod = field(default_factory=GroupedScenes)
     summary: SummaryMethod = field(default_factory=Highlights)
-    titles: Titler = field(default_factory=CaptionTitles)
+    titles: Titler = field(default_factory=ContentTitles)
     backbone: Backbone = field(default_factory=Backbone)
     compute: Compute = field(default_factory=Compute)
     checkpoint: Path | None = None
     captioner: Path | None = None
+    importance: Path | None = None
+    speech: Speech | None = field(default_factory=Speech)
+    """None neither listens nor looks for subtitles."""
+    subtitles: Path | None = None
+    screen_text: bool = True
+    title: str | None = None
+    """What the video is about."""
 
     @cached_property
     def semantics(self) -> Semantics:
         return Semantics(self.backbone, self.compute, self.checkpoint, self.captioner)
 
+    @cached_property
+    def summarizer(self) -> SummaryMethod:
+        """The summary's method, with the trained importance model if there is one."""
+        if self.importance is None:
+            return self.summary
+        if not isinstance(self.summary, Highlights):
+            raise VsumError("importance= needs summary=highlights")
+        model = ImportanceModel(self.importance)
+        _ = model.checkpoint
+        return replace(self.summary, scorer=Trained(model))
+
     def check(self, task: str = "all", query: str | None = None) -> None:
         """Refuse what cannot work, before any time is spent on a video."""
         require(task in TASKS, f"no task called {task}; {suggestion(task, TASKS)}")
-        _ = self.semantics.joint, self.captioner and self.semantics.caption_model
+        _ = self.semantics.joint, self.captioner and self.semantics.caption_model, self.summarizer
+        if self.subtitles:
+            read_subtitles(self.subtitles)
         require(
             not query or self.semantics.reads_text,
             "a query needs a backbone with a text side (backbone=siglip) or a trained checkpoint=",
         )
 
-    def key(self, task: str, query: str | None) -> str:
-        """A digest of the settings, the code and the weights that would make an analysis."""
-        parts = [getattr(self, part.name) for part in fields(self)]
-        modules = {type(part).__module__ for part in parts if not isinstance(part, Path | None)}
-        own = [self.checkpoint, self.captioner, getattr(self.shots, "weights", None)]
-        shipped = (path for path in walk(WEIGHTS) if path.suffix != ".md")
-        weights = [input_fingerprint(path) for path in (*shipped, *filter(None, own))]
+    def key(self, video: Path, task: str, query: str | None) -> str:
+        """A digest of the files, the settings, the code and the weights that would make an analysis."""
+        parts = (self.shots, self.scenes, self.summary, self.titles)
+        code = code_key(__name__, *LOADED_BY_NAME, *sorted({type(part).__module__ for part in parts}))
+        files = [video, *(path for path in walk(WEIGHTS) if path.suffix != ".md"), *sidecars(video)]
+        own = [self.checkpoint, self.captioner, self.importance, getattr(self.shots, "weights", None)]
+        content = [input_fingerprint(path) for path in (*files, *own, self.subtitles) if path]
         looks = task != "shots" or query
         backbone = looks and self.semantics.extractor.backbone.pretrained
-        code = code_key(
-            __name__,
-            "vsum.encoders.convert",
-            "vsum.models.embeddings",
-            "vsum.models.lstm",
-            *sorted(modules),
-        )
-        return digest(code, weights, backbone, self, task, query)
+        whisper = looks and self.speech and self.speech.whisper("en")
+        return digest(code, content, backbone, whisper, self, task, query)
 
-    def open(self, path: Path) -> VideoFootage:
-        return VideoFootage(path, self.shots, self.semantics)
+    def tracks_key(self) -> str:
+        """The same for what an index keeps of any video, whichever device computes it."""
+        code = code_key(
+            "vsum.footage.video", "vsum.search.tracks", type(self.shots).__module__, *LOADED_BY_NAME[:3]
+        )
+        detector = input_fingerprint(getattr(self.shots, "weights", None) or WEIGHTS / "shots.onnx")
+        return digest(code, detector, self.shots, self.speech, self.screen_text)
+
+    def open(self, path: Path) -> FileFootage:
+        producers = Producers(self.shots, self.semantics, self.speech, self.subtitles, self.screen_text)
+        footage = open_footage(path, producers)
+        footage.title = self.title
+        return footage
 
     def __call__(self, path: StrPath, task: str = "all", query: str | None = None) -> Analysis:
         self.check(task, query)
         footage = self.open(Path(path))
-        video, timeline = footage.video, footage.timeline
-        duration = round(timeline.duration, 6)
+        recording, timeline, pictured = footage.recording, footage.timeline, footage.has("features")
+        size = (recording.width, recording.height, recording.has_audio)
         info = VideoInfo(
-            str(video.path.absolute()),
+            str(recording.path.absolute()),
             timeline.frames,
-            duration,
-            video.width,
-            video.height,
-            video.has_audio,
+            round(timeline.duration, 6),
+            *size,
             footage.key,
         )
         damaged = [Span.of(timeline, span) for span in footage.damaged]
         found = Analysis(info, footage.shots, damaged=damaged, footage=footage)
+        if task != "shots" or query:
+            found = replace(
+                found, transcript=footage.transcript.sentences, language=footage.transcript.language
+            )
         fit: Array | None = None
         if query:
-            fit = relevance(footage, query)
-            found = replace(found, query=query, matches=best_moments(footage, fit))
+            matches, fit = search_footage(footage, query)
+            found = replace(found, query=query, matches=matches)
         if task in ("all", "scenes"):
-            spans = tile(self.scenes(footage), timeline.frames)
-            titled = zip(spans, self.titles(footage, spans), strict=True)
-            scenes = [
-                Scene.of(timeline, span, title=title, keyframe=frame) for span, (title, frame) in titled
-            ]
-            found = replace(found, scenes=scenes)
+            found = replace(found, scenes=self._scenes(footage))
         if task in ("all", "summary"):
-            chosen = self.summary(footage, fit)
+            chosen = self.summarizer(footage, fit)
             importance = (
-                []
-                if chosen.importance is None
-                else np.round(chosen.importance.astype(float), 3).tolist()
+                [] if chosen.importance is None else chosen.importance.astype(float).round(3).tolist()
             )
+            clips = [Span.of(timeline, clip) for clip in chosen.clips]
             found = replace(
                 found,
-                summary=[Span.of(timeline, clip) for clip in chosen.clips],
+                summary=clips,
                 summary_query=query or None,
                 importance=importance,
+                summary_seconds=self.summary.budget(timeline.duration),
+                ranking=chosen.ranking,
             )
-        return replace(found, semantic_map=semantic_map(footage)) if task == "all" else found
+        return (
+            replace(found, semantic_map=semantic_map(footage)) if task == "all" and pictured else found
+        )
+
+    def _scenes(self, footage: FileFootage) -> list[Scene]:
+        spans = tile(self.scenes(footage), footage.timeline.frames)
+        return [
+            Scene.of(
+                footage.timeline, span, title=title, keyframe=frame, description=describe(footage, span)
+            )
+            for span, (title, frame) in zip(spans, self.titles(footage, spans), strict=True)
+        ]
 
 
 def analyze(
@@ -127,24 +174,40 @@ def analyze(
     task: str = "all",
     seconds: float | None = None,
     ratio: float = 0.15,
+    pace: float = Highlights.pace,
     scenes: int | None = None,
     min_scene_seconds: float = 0,
     query: str | None = None,
+    title: str | None = None,
+    speech: bool = True,
+    language: str | None = None,
+    subtitles: StrPath | None = None,
     checkpoint: StrPath | None = None,
     captioner: StrPath | None = None,
+    importance: StrPath | None = None,
+    edits: StrPath | None = None,
     progress: bool = False,
 ) -> Analysis:
-    """Find a video's shots, titled scenes and summary with the default methods.
+    """Find a video's shots, transcript, titled scenes and summary with the default methods.
 
     The summary takes `ratio` of the video, or `seconds`. `scenes` asks for that many scenes, and
     `query` finds moments and steers the summary toward them. For other methods, build a `Pipeline`.
     Bad input raises `VsumError`.
     """
+    files = {
+        "checkpoint": checkpoint,
+        "captioner": captioner,
+        "importance": importance,
+        "subtitles": subtitles,
+    }
+    given: dict[str, Any] = {name: Path(file) for name, file in files.items() if file}
     pipeline = Pipeline(
         scenes=GroupedScenes(scenes, min_scene_seconds),
-        summary=Highlights(ratio, seconds),
-        checkpoint=Path(checkpoint) if checkpoint else None,
-        captioner=Path(captioner) if captioner else None,
+        summary=Highlights(ratio, seconds, pace=pace),
+        speech=Speech(language=language) if speech else None,
+        title=title,
+        **given,
     )
     with showing_progress(progress):
-        return pipeline(path, task, query)
+        analysis = pipeline(path, task, query)
+        return analysis.edited(Edits.of(read_json(Path(edits)), edits)) if edits else analysis

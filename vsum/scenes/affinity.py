@@ -1,5 +1,7 @@
 """How alike nearby shots are, on a scale that is the same for every film and backbone."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from vsum.core.arrays import Array, unit
@@ -33,6 +35,18 @@ def affinities(features: Array, whitening: float, by_rank: float) -> Array:
         liking[:, :RIVALS] + liking[others[:, :RIVALS].clip(0), RIVALS + np.arange(RIVALS)]
     )
     return (1 - by_rank) * _standardize(back, real) + by_rank * _standardize(mutual, real)
+
+
+def cohesion(affinity: Array) -> Iterator[Array]:
+    """For the runs that end with each shot: their pairs' affinities over their length's root."""
+    shots, reach = affinity.shape
+    within = np.zeros(shots)
+    for end in range(1, shots + 1):
+        added = 2 * np.cumsum(affinity[end - 1, : min(reach, end - 1)])
+        if len(added):
+            within[end - 1 - len(added) : end - 1] += added[::-1]
+            within[: end - 1 - len(added)] += added[-1]
+        yield within[:end] / np.sqrt(np.arange(end, 0, -1))
 
 
 def links(affinity: Array) -> Array:

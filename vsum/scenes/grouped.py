@@ -1,40 +1,33 @@
-"""The default: the grouping of the whole film's shots that keeps alike ones together best."""
+"""The default: one optimal split of the whole video, by its picture, words, pauses and slides."""
 
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from vsum.core.arrays import Array, unit
+from vsum.core.arrays import Array, nearest
 from vsum.core.errors import VsumError, require
-from vsum.core.timeline import tile
+from vsum.core.timeline import Timeline, tile
 from vsum.footage import Footage
-from vsum.scenes.affinity import affinities, links
+from vsum.footage.talk import Talk
 from vsum.scenes.partition import best_partition
+from vsum.scenes.pictures import PictureCues, Units
+from vsum.scenes.topics import TopicCues
 
-LONG_TAKE = 45.0
-"""A shot longer than this many seconds may hold a scene boundary."""
-SAME_CONTENT = 0.88
-"""The cosine above which two parts of one shot show the same thing."""
 GLIMPSE = 3.0
 """Fewer seconds than this make no scene, unless the video is very short or a count is asked for."""
-COLOUR = 0.25
-FADE_GAIN = 3.0
+NEW_HEADING, NEW_PICTURE = 2.0, 0.5
+"""What a topic gains by starting with one."""
+TOGETHER = 4.0
+"""The seconds by which a speaker's slide may lead or lag their words."""
 
 
 @dataclass(frozen=True)
 class GroupedScenes:
     count: int | None = None
     min_seconds: float = 0
-    # Chosen on BBC and OVSD together; all but the whitening by benchmarks/scenes.py.
-    whitening: float = 0.35
-    by_rank: float = 0.5
-    penalty: float = 2.0
-    """The price of a scene."""
-    long_shots: float = 0.5
-    """The gain for a boundary after a shot e times as long as the film's usual one."""
-    ties: float = 2.0
-    """The price of a boundary between shots that hold together."""
+    pictures: PictureCues = field(default_factory=PictureCues)
+    topics: TopicCues = field(default_factory=TopicCues)
 
     def __post_init__(self) -> None:
         counted = self.count is None or (isinstance(self.count, int) and self.count >= 1)
@@ -42,79 +35,73 @@ class GroupedScenes:
         require(self.min_seconds >= 0, "scenes.min_seconds cannot be negative")
 
     def __call__(self, footage: Footage) -> list[int]:
-        timeline, moments = footage.timeline, footage.moments
-        starts = _units(footage, at_least=self.count or 1)
-        if len(starts) == 1 and self.count in (None, 1):
-            return [0]
-        impossible = f"{footage.name}: cannot be split into {self.count} scenes"
-        require(len(starts) >= (self.count or 1), f"{impossible}; it has {len(starts)} shots or parts")
-        units = tile(starts.tolist(), timeline.frames)
-        first = np.searchsorted(moments.spans[:, 0], starts, side="right") - 1
-        features = unit(np.add.reduceat(unit(footage.features(moments.frames)), first))
-        affinity = affinities(features, self.whitening, self.by_rank)
-        if footage.has("signals"):
-            colours = np.stack([_colours(footage.signals.layout[slice(*span)]) for span in units])
-            affinity += COLOUR * (affinities(colours, self.whitening, self.by_rank) - affinity)
-
+        timeline, talk = footage.timeline, footage.talk
+        units = self.pictures(footage, at_least=self.count or 1)
+        starts = _candidates(timeline, units, talk)
         edges = timeline.times[np.append(starts, timeline.frames)]
-        lengths = np.maximum(np.diff(edges), 1e-3)
-        long = np.log(lengths / np.median(lengths))
-        gains = (
-            self.long_shots * (np.roll(long, 1) + long / 2) - self.ties * links(affinity) - self.penalty
+        carried = talk.carries(edges[:-1]) if talk else np.zeros(len(starts), bool)
+        carried |= talk is not None and units is None
+        impossible = f"{footage.name}: cannot be split into {self.count} scenes"
+        require(
+            len(starts) >= (self.count or 1), f"{impossible}; it has {len(starts)} shots or sentences"
         )
-        fades = [s.start_frame for s in footage.shots if s.transition and s.transition.kind == "fade"]
-        gains += FADE_GAIN * np.isin(starts, fades)
-        gains[1:][first[1:] == first[:-1]] -= 100  # inside a moment, only if the count demands it
+        terms: list[Iterator[Array]] = [(np.zeros(end) for end in range(1, len(edges)))]
+        gains = np.zeros(len(starts))
+        if units:
+            firsts = nearest(units.starts, starts)
+            visual = ~talk.carries(timeline.times[units.starts]) if talk else np.ones(len(units.starts))
+            terms.append(self.pictures.earnings(units, firsts, edges, visual))
+            gains = np.where(carried, _seen_changes(footage, units, edges[:-1]), units.gains[firsts])
+        if talk and carried.any():
+            sentences = np.searchsorted(talk.spans.mean(axis=1), edges[:-1])
+            terms.append(self.topics.earnings(talk, sentences, edges, carried))
+            gains += carried * self.topics.gains(talk).take(sentences, mode="clip")
+        earnings = (sum(parts) + gains[: len(parts[0])] for parts in zip(*terms, strict=True))
         glimpse = 0 if self.count else min(GLIMPSE, timeline.duration / 10)
         shortest = min(max(self.min_seconds, glimpse), timeline.duration)
-        chosen = best_partition(affinity, gains, edges, shortest, self.count)
+        chosen = best_partition(earnings, edges, shortest, self.count)
         if chosen is None:
             raise VsumError(f"{impossible} of at least {self.min_seconds} seconds")
-        if self.count is None:
-            chosen = _where_content_changes(
-                chosen, features, np.isin(starts, [s.start_frame for s in footage.shots])
-            )
-        return [int(start) for start in starts[chosen]]
+        if units and self.count is None:
+            kept, firsts = [0], np.append(firsts, len(units.starts))
+            for start, end in tile(chosen, len(starts))[1:]:
+                if carried[start] or units.differ(*firsts[[kept[-1], start, end]]):
+                    kept.append(start)
+            chosen = kept
+        return starts[chosen].tolist()
 
 
-def _units(footage: Footage, at_least: int) -> Array:
-    """The first frames of what gets grouped: shots, and even slices of long takes."""
-    timeline, starts = footage.timeline, {shot.start_frame for shot in footage.shots}
-    if not footage.has("signals"):
-        return np.array(sorted(starts))
-    too_few = len(starts) < at_least or (len(starts) == 1 and timeline.duration > LONG_TAKE / 3)
-    step = min(max(6.0, timeline.duration / 600), timeline.duration / max(12, 2 * at_least))
-    changes = footage.moments.spans[:, 0]
-    for shot in footage.shots:
-        if too_few or shot.duration > LONG_TAKE:
-            inside = changes[(changes >= shot.start_frame) & (changes < shot.end_frame)]
-            for start, end in pairwise(timeline.times[[*inside, shot.end_frame]]):
-                slices = np.linspace(start, end, max(1, round((end - start) / step)), endpoint=False)
-                starts.update(timeline.frame_at(slices).tolist())
-            starts.update(inside.tolist())
-    return np.array(sorted(starts))
+def _candidates(timeline: Timeline, units: Units | None, talk: Talk | None) -> Array:
+    """The frames where a scene may start: at a shot or a sentence, and never within a sentence."""
+    cuts = units.starts if units else np.zeros(1, int)
+    if talk is None:
+        return cuts
+    begin, end = talk.spans.T
+    times = timeline.times[cuts]
+    following = np.searchsorted(end, times, side="right").clip(max=len(end) - 1)
+    within = (begin[following] < times) & (times < end[following])
+    # Each sentence is opened by the last cut in the pause before it, or else by the frame before it.
+    earlier = np.append(0, end[:-1])
+    openings = nearest(timeline.times[:-1], np.maximum(begin - 0.2, (earlier + begin) / 2))
+    openings[following[times <= begin[following]]] = cuts[times <= begin[following]]
+    late = times - begin[following] > end[following] - times
+    moved = np.where(late, timeline.frame_at(end[following] + 0.5 / timeline.rate), openings[following])
+    visual = np.where(within, moved, cuts)[~talk.carries(times)]
+    spoken = openings[1:][talk.carries(begin[1:]) | (units is None)]
+    return np.union1d([0], np.union1d(visual, spoken)).astype(int)
 
 
-def _colours(layout: Array) -> Array:
-    """Soft histograms of the brightness and the two chroma planes."""
-    cells = layout[:: max(1, len(layout) // 8)].astype(np.float32)
-    planes = zip(np.split(cells, [48, 60], axis=1), (128, 48, 48), strict=True)
-    bins = np.linspace(-1, 1, 12)
-    soft = [
-        np.exp(-(((((p.reshape(-1, 1) - 128) / reach).clip(-1, 1) - bins) * 6) ** 2)).mean(0)
-        for p, reach in planes
+def _seen_changes(footage: Footage, units: Units, times: Array) -> Array:
+    """What the picture adds to a topic that starts at each time."""
+    changes = list(zip(footage.timeline.times[units.starts], NEW_PICTURE * units.breaks, strict=True))
+    headed = [text for text in footage.screen_text if text.heading]
+    changes += [
+        (text.start, NEW_HEADING)
+        for before, text in zip([None, *headed], headed, strict=False)
+        if before is None or before.heading != text.heading
     ]
-    return np.sqrt(np.concatenate(soft))
-
-
-def _where_content_changes(chosen: list[int], features: Array, at_cut: Array) -> list[int]:
-    """Affinities are relative, so they would split even a take in which nothing changes."""
-    kept = [0]
-    for start, end in tile(chosen, len(features))[1:]:
-        before, after = (
-            unit(features[kept[-1] : start].sum(axis=0)),
-            unit(features[start:end].sum(axis=0)),
-        )
-        if at_cut[start] or before @ after < SAME_CONTENT:
-            kept.append(start)
-    return kept
+    gains = np.zeros(len(times))
+    for time, gain in changes:
+        if abs(times[place := nearest(times, time)] - time) < TOGETHER:
+            gains[place] += gain
+    return gains

@@ -6,16 +6,17 @@ import numpy as np
 
 from vsum.core.arrays import Array
 from vsum.footage import Footage
-from vsum.scenes.phrases import PEOPLE, PLACES, SUBJECTS
+from vsum.footage.phrases import CREATURES, PEOPLE, PLACES, PROMPTS, SUBJECTS, THINGS
 
 PHRASES = SUBJECTS + PLACES
-_PROMPTS = (*(f"a picture of {s}" for s in SUBJECTS), *(f"a scene {place}" for place in PLACES))
 _IS_SUBJECT = np.arange(len(PHRASES)) < len(SUBJECTS)
+_IS_CREATURE, _IS_THING = np.isin(PHRASES, CREATURES), np.isin(PHRASES, THINGS)
+_IS_BEING = np.isin(PHRASES, PEOPLE + CREATURES)
 
 # How far a phrase's cosine may lie below the best of its kind.
 CERTAIN, LIKELY, POSSIBLE = 0.005, 0.015, 0.03
-CLEAR = 0.04
-"""A place is named only if it leads the average place by this much."""
+CLEAR = 0.045
+"""A place is named only if it leads the average place by this much, and has at most one rival."""
 
 
 def _stem(phrase: str) -> str:
@@ -35,8 +36,15 @@ class Sighting:
 
     @property
     def in_doubt(self) -> bool:
-        """With many subjects about as likely, the best is mostly wrong, and the place says more."""
+        """With many subjects about as likely, the captioner's is mostly wrong."""
         return int(np.sum(self.shortfalls[_IS_SUBJECT] < LIKELY)) > 6
+
+    @property
+    def place(self) -> int | None:
+        places = np.flatnonzero(~_IS_SUBJECT)
+        behind = self.shortfalls[places]
+        clear = behind.mean() > CLEAR and np.sum(behind < 2 * CERTAIN) <= 2
+        return int(places[behind.argmin()]) if clear else None
 
     def bears_out(self, caption: str) -> bool:
         """Whether the caption names the main subject, and nothing that is not there."""
@@ -47,34 +55,66 @@ class Sighting:
         if words & _PEOPLE_WORDS:
             named.append(self.shortfalls[: len(PEOPLE)].min())
         main = _STEMS[_IS_SUBJECT & (self.shortfalls < CERTAIN)]
-        return not self.in_doubt and bool(words.intersection(main)) and max(named) < POSSIBLE
+        places = words.intersection(_STEMS[~_IS_SUBJECT]).difference(_STEMS[_IS_SUBJECT])
+        placed = places <= (set() if self.place is None else {_STEMS[self.place]})
+        return not self.in_doubt and placed and bool(words.intersection(main)) and max(named) < POSSIBLE
 
     def titles(self, moments: Array) -> list[tuple[str, int]]:
         """The best first, each with the one of these ranked moments that shows it best."""
-        likely = [p for p in np.argsort(self.shortfalls) if self.shortfalls[p] < LIKELY]
-        subjects = [p for p in likely if _IS_SUBJECT[p]][:3]
-        clear = self.shortfalls[~_IS_SUBJECT].mean() - CLEAR
-        places = [p for p in likely if not _IS_SUBJECT[p] and self.shortfalls[p] < clear][:3]
-        options = [[p] for p in places] if self.in_doubt else []
-        for subject in subjects:
-            options += [*([subject, p] for p in places if _STEMS[p] != _STEMS[subject]), [subject]]
+        subjects = np.flatnonzero(_IS_SUBJECT)
+        first, *rivals = subjects[np.argsort(self.shortfalls[subjects])][:3].tolist()
+        # Events and activities are the least certain words, so they are never joined with things.
+        if not (_IS_BEING | _IS_THING)[first] and (beings := self._plain(moments, _IS_BEING, 0)):
+            first = beings[0] if self.in_doubt and self.shortfalls[beings[0]] < LIKELY else first
+        others = [*[self.place] * (self.place is not None), *self._plain(moments, ~_IS_SUBJECT)]
+        if _IS_BEING[first]:
+            others += [p for p in self._plain(moments, _IS_BEING) if self.shortfalls[p] < LIKELY]
+            others += self._plain(moments, _IS_THING)
+        options = [*([first, other] for other in others if other and _differ(first, other)), [first]]
+        options += [[p] for p in rivals if self.shortfalls[p] < CERTAIN]
         titles = []
         for parts in options:
-            title = " ".join(PHRASES[part] for part in parts)
+            title = (" and " if _IS_SUBJECT[parts].all() else " ").join(PHRASES[part] for part in parts)
             fit = self.cosines[moments][:, parts].sum(axis=1) - np.linspace(0, POSSIBLE, len(moments))
             titles.append((title[0].upper() + title[1:], int(moments[fit.argmax()])))
         return titles
+
+    def _plain(self, moments: Array, kind: Array, least: float = CLEAR) -> list[int]:
+        """The phrases of a kind that these moments plainly show, and that the whole film does not."""
+        phrases, own = np.flatnonzero(kind), self.cosines[moments]
+        seen = np.unique(phrases[_plainly_seen(own[:, phrases])])
+        lead = own.max(axis=0)[seen] - np.median(self.cosines[:, seen], axis=0)
+        return [int(seen[place]) for place in np.argsort(-lead) if lead[place] > least]
+
+
+def _plainly_seen(cosines: Array) -> Array:
+    """The best phrase of each moment that has no close second."""
+    ranked = np.sort(cosines, axis=1)
+    return cosines.argmax(axis=1)[ranked[:, -1] - ranked[:, -2] > 2 * CERTAIN]
+
+
+def _differ(first: int, second: int) -> bool:
+    """Two words for people are mostly two guesses at the same ones."""
+    return (
+        not {*map(_stem, PHRASES[first].split())} & {_STEMS[second]}
+        and _STEMS[first] not in PHRASES[second]
+        and max(first, second) >= len(PEOPLE)
+        and " and " not in PHRASES[first] + PHRASES[second]
+    )
 
 
 def sightings(footage: Footage, weights: Array) -> list[Sighting] | None:
     """For scenes given as rows of weights over the moments. None if the backbone reads no text."""
     if not footage.has("zero_shot"):
         return None
-    cosines = footage.recognize(footage.moments.frames, _PROMPTS)
+    cosines = footage.recognize(footage.moments.frames, PROMPTS)
     scenes = weights @ cosines / weights.sum(axis=1, keepdims=True)
     # In doubt a subject is one that the film keeps showing, and a place is one that is this scene's own.
     film = np.average(cosines, 0, weights.sum(axis=0))
-    scenes += np.where(_IS_SUBJECT, 0.5 * (film - scenes), -0.25 * film)
+    scenes += np.where(_IS_SUBJECT, 0.5 * (film - scenes) * ~_IS_CREATURE, -0.25 * film)
+    # A drawn or half-hidden animal looks like many. Prefer those that the film often shows plainly.
+    votes = 1 + np.bincount(_plainly_seen(cosines[:, _IS_CREATURE]), minlength=len(CREATURES))
+    scenes[:, _IS_CREATURE] += 2 * CERTAIN * np.log(votes / votes.max())
     return [
         Sighting(np.where(_IS_SUBJECT, s[_IS_SUBJECT].max(), s[~_IS_SUBJECT].max()) - s, cosines)
         for s in scenes

@@ -1,5 +1,6 @@
 """The default detector: a small temporal network over the scan's cues."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,15 +13,16 @@ from vsum.core.errors import require
 from vsum.core.files import WEIGHTS
 from vsum.core.parallel import thread_map
 from vsum.core.spans import KINDS, Shot, Transition
-from vsum.encoders.runtime import load_onnx
+from vsum.core.timeline import Timeline
+from vsum.encoders.runtime import open_session
 from vsum.footage import Footage, Needs
-from vsum.footage.moments import CHANGED, best_frame
+from vsum.footage.moments import best_frame
 from vsum.footage.signals import Signals
 from vsum.shots import make_shots
 
-SURER = 0.6
+SURER = {"dissolve": 0.6, "fade": 0.6, "wipe": 0.94}
 """How far from the threshold toward certainty a gradual transition must peak, because camera moves
-mimic them. Chosen on the validation edits."""
+mimic them. Wipes are far rarer in real videos than in the generated edits."""
 CONTEXT = 80
 WINDOW = 4096
 LONGEST_DIP = 2.0
@@ -40,22 +42,36 @@ class LearnedShots:
 
     def __call__(self, footage: Footage) -> list[Shot]:
         signals, timeline = footage.signals, footage.timeline
-        probabilities = self._classify(signals.cues)
-        # Graphics that stay on screen through a cut make the network unsure of it.
-        probabilities[signals.sudden, 1] **= 0.25
-        found = find_transitions(probabilities, self.threshold)
-        found = [t for t in found if t.kind == "cut" or _is_credible(t, probabilities, signals)]
-        found = _join_dips(found, signals, round(LONGEST_DIP * timeline.rate))
-        return make_shots(timeline, found, partial(best_frame, signals))
+        stride, step = signals.stride, signals.step
+        seconds = np.diff(timeline.times[:-1:stride], prepend=-stride / timeline.rate)
+        probabilities = self._classify(with_pace(signals.cues[::stride], seconds))
+
+        def in_frames(t: Transition) -> Transition:
+            first = max((t.start_frame - 1) * stride + 1, 0)
+            if t.kind == "cut":  # at the sharpest change since the step before
+                frame = first + int(step[first : first + stride].argmax())
+                return Transition("cut", frame, frame)
+            return Transition(t.kind, first, min(t.end_frame * stride, timeline.frames))
+
+        found = map(in_frames, find_transitions(probabilities, self.threshold))
+        return make_shots(timeline, _join_dips(found, signals, timeline), partial(best_frame, signals))
 
     def _classify(self, cues: Array) -> Array:
-        network = load_onnx(self.weights or WEIGHTS / "shots.onnx")
+        session = open_session(self.weights or WEIGHTS / "shots.onnx")
+        [inputs] = session.get_inputs()
 
         def window(start: int) -> Array:
             lead = min(start, CONTEXT)
-            return network(cues[None, start - lead : start + WINDOW + CONTEXT])[0, lead : lead + WINDOW]
+            known = cues[None, start - lead : start + WINDOW + CONTEXT, : inputs.shape[-1]]
+            return np.asarray(session.run(None, {inputs.name: known})[0][0, lead : lead + WINDOW])
 
         return np.concatenate(list(thread_map(window, range(0, len(cues), WINDOW))))
+
+
+def with_pace(cues: Array, seconds: Array) -> Array:
+    """Adds a last cue: how long ago the frame before was shown, from 1/32 of a second up to 4."""
+    pace = np.clip((np.log2(np.maximum(seconds, 1e-3)) + 5) / 7, 0, 1)
+    return np.column_stack([cues, (255 * pace).astype(np.uint8)])
 
 
 def find_transitions(probabilities: Array, threshold: float = 0.5) -> list[Transition]:
@@ -64,7 +80,7 @@ def find_transitions(probabilities: Array, threshold: float = 0.5) -> list[Trans
     found, taken = [], np.zeros(len(cut) + 1, bool)
     for start, end in runs(mixed > 0.6 * threshold):
         kind = KINDS[1 + int(probabilities[start:end, 2:].sum(axis=0).argmax())]
-        if mixed[start:end].max() > threshold + (1 - threshold) * SURER:
+        if mixed[start:end].max() > threshold + (1 - threshold) * SURER[kind]:
             sure = start + np.flatnonzero(mixed[start:end] > threshold)
             found.append(Transition(kind, int(sure[0]), int(sure[-1]) + 1))
             taken[start : end + 1] = True
@@ -77,25 +93,14 @@ def find_transitions(probabilities: Array, threshold: float = 0.5) -> list[Trans
     return sorted(found, key=lambda transition: transition.start_frame)
 
 
-def _is_credible(gradual: Transition, probabilities: Array, signals: Signals) -> bool:
-    """Unless the network is sure, the picture must end up changed, and in a wipe each part only once."""
-    start, end = gradual.start_frame, gradual.end_frame
-    if probabilities[start:end, 0].min() < 0.05:
-        return True
-    cells = signals.layout[max(start - 2, 0) : end + 3 : 2].astype(np.float32)
-    net, travelled = (
-        np.abs(cells[-1] - cells[0]).mean(),
-        np.abs(np.diff(cells, axis=0)).sum(axis=0).mean(),
-    )
-    return bool(net > CHANGED and (gradual.kind != "wipe" or net > 0.7 * travelled))
-
-
-def _join_dips(transitions: list[Transition], signals: Signals, longest: int) -> list[Transition]:
+def _join_dips(
+    transitions: Iterable[Transition], signals: Signals, timeline: Timeline
+) -> list[Transition]:
     """A fade out, a pause and a fade in are one transition. A video's own opening fade is none."""
     blank, joined = signals.blank, list[Transition]()
 
     def dip(start: int, end: int) -> bool:
-        return end - start <= longest and bool(blank[start:end].all())
+        return timeline.seconds((start, end)) <= LONGEST_DIP and bool(blank[start:end].all())
 
     for this in transitions:
         if this.kind == "dissolve" and blank[max(this.start_frame - 2, 0) : this.end_frame + 2].any():

@@ -1,7 +1,7 @@
 """Summarization: from features to the spans worth keeping."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from vsum.core.arrays import Array
@@ -15,6 +15,8 @@ class Selection:
     clips: list[Frames]
     importance: Array | None = None
     """From 0 to 1 for each frame, if the method scores frames."""
+    ranking: list[tuple[int, int, bool]] = field(default_factory=list)
+    """As `Analysis.ranking`: what fills the length when a user drops a clip."""
 
 
 @dataclass(frozen=True)
@@ -33,4 +35,4 @@ class SummaryMethod(ABC):
 
     @abstractmethod
     def __call__(self, footage: Footage, relevance: Array | None = None) -> Selection:
-        """`relevance` says how well each moment fits a query. The published methods ignore it."""
+        """`relevance` says from 0 to 1 how well each frame fits a query. The papers ignore it."""

@@ -1,62 +1,98 @@
 """How much each frame is worth showing."""
 
+from dataclasses import dataclass
+from typing import Protocol
+
 import numpy as np
 
-from vsum.core.arrays import Array, moving_mean, unit
-from vsum.core.spans import unmixed_frames
-from vsum.core.timeline import mask
+from vsum.core.arrays import Array, standardized, unit
+from vsum.encoders.importance import ImportanceModel
 from vsum.footage import Footage
-from vsum.footage.signals import HISTORY
-from vsum.footage.writing import credits
+from vsum.summary.motion import action, smoothed
 
-FROZEN = 0.002
-"""Less change than this over sixteen frames is none: any camera's noise is more."""
-
-
-def watchable(footage: Footage) -> Array:
-    """The frames that are not black, frozen, blurred or credits."""
-    if not footage.has("signals"):
-        return np.ones(footage.timeline.frames, bool)
-    timeline, signals = footage.timeline, footage.signals
-    half_second = max(1, round(timeline.rate / 2))
-    lit = ~(signals.blank | ((signals.brightness < 0.085) & (signals.contrast < 0.035)))
-    # The test looks back, so a freeze began sixteen frames before it first shows.
-    still = moving_mean(signals.slow_change < FROZEN, half_second // 2) > 0.9
-    still[:HISTORY] &= still[min(HISTORY, len(still) - 1)]
-    frozen = still | np.append(still[HISTORY:], np.zeros(HISTORY, bool))[: len(still)]
-    sharpness = moving_mean(signals.sharpness, half_second // 4)
-    blurred = sharpness < 0.45 * np.median(sharpness[lit]) if lit.any() else ~lit
-    return lit & ~frozen & ~blurred & (footage.moments.per_frame(credits(footage)) < 0.5)
-
-
-def interest(footage: Footage, usable: Array) -> Array:
-    """From 0 to 1 for each frame: action, and content that is rare in this video.
-
-    Both are measured against the video's own `usable` frames, so a calm video has highlights too.
-    """
-    features = unit(footage.features(footage.moments.frames))
-    lengths = np.diff(footage.moments.spans)[:, 0]
-    rarity = _relative(footage.moments.per_frame(1 - features @ unit(lengths @ features)), usable)
-    if not footage.has("signals"):
-        return _over_time(footage, rarity)
-    action, measured, lag = np.zeros(len(rarity)), footage.signals.action, 4
-    for start, end in unmixed_frames(footage.shots):  # a cut is change, but no action
-        if end - start > lag:
-            action[start:end] = np.pad(measured[start + lag : end], lag // 2, mode="edge")
-    return 0.7 * _relative(_over_time(footage, action), usable) + 0.3 * _over_time(footage, rarity)
+LIVELY = (
+    "an exciting moment",
+    "people in action",
+    "a close-up of hands doing something",
+    "a stunt or a trick",
+    "a performance in front of a crowd",
+    "an animal doing something",
+    "the highlight of the video",
+    "someone demonstrating how to do something",
+    "the finished result",
+    "a dramatic scene",
+    "people celebrating",
+    "a close-up of the main subject",
+)
+DULL = (
+    "a person talking to the camera",
+    "an interview",
+    "a news presenter in a studio",
+    "a title card with text",
+    "closing credits",
+    "a logo",
+    "a black screen",
+    "a blurry picture",
+    "an empty place where nothing happens",
+    "people standing around waiting",
+)
+COSINE_NOISE = 0.005
+"""Two frames that show the same thing differ by about this much in any phrase's cosine."""
 
 
-def _over_time(footage: Footage, values: Array) -> Array:
-    """Smoothed over about a second and a half, within each shot."""
-    radius = round(0.75 * footage.timeline.rate)
-    return np.concatenate([moving_mean(values[slice(*shot.frames)], radius) for shot in footage.shots])
+class Scorer(Protocol):
+    def __call__(self, footage: Footage) -> Array:
+        """Each frame's worth, in standard deviations of the video's own."""
 
 
-def _relative(values: Array, usable: Array) -> Array:
-    """0.5 at the video's mean, and nearing 0 and 1 far from it."""
-    usual = values[usable] if usable.any() else values
-    return 0.5 + 0.5 * np.tanh((values - usual.mean()) / (2 * usual.std() + 1e-3))
+@dataclass(frozen=True)
+class ZeroShot:
+    """The weights are beside that of what a moment shows. benchmarks/summaries.py takes each away."""
+
+    subject: float = 1.5
+    title: float = 0.7
+    action: float = 0.5
+    middle: float = 0.35
+
+    def __call__(self, footage: Footage) -> Array:
+        timeline, moments = footage.timeline, footage.moments
+        features = unit(footage.features(moments.frames))
+        lengths = np.diff(timeline.times[moments.spans])[:, 0]
+        features -= np.average(features, axis=0, weights=lengths + 1e-6)
+
+        def relative(values: Array, noise: float = COSINE_NOISE) -> Array:
+            return standardized(moments.per_frame(values), noise)
+
+        if footage.has("zero_shot"):
+            cosines = 100 * footage.recognize(moments.frames, LIVELY + DULL)
+            lively, dull = (
+                np.logaddexp.reduce(part, axis=1) for part in np.hsplit(cosines, [len(LIVELY)])
+            )
+            worth = relative((lively - dull) / 100)
+            # Relevance feedback: the video's subject is what its lively moments have in common.
+            subject = np.add.reduceat(worth, moments.spans[:, 0]) / timeline.frames @ features
+            worth += self.subject * relative(features @ subject)
+        else:  # with no words to go by, what is rare
+            worth = relative(np.vecdot(features, features), 10 * COSINE_NOISE)
+        if footage.title and footage.has("likeness"):
+            worth += self.title * relative(footage.likeness(moments.frames, [footage.title])[:, 0])
+        if footage.has("signals"):
+            worth += self.action * standardized(action(footage), 0.1)
+        worth -= (
+            self.middle
+            * standardized((timeline.times[:-1] - timeline.duration / 2) ** 2)
+            * min(1, worth.std())
+        )
+        return standardized(smoothed(footage, worth, 2), 0.1)
 
 
-def unmixed(footage: Footage) -> Array:
-    return mask(unmixed_frames(footage.shots), footage.timeline.frames)
+@dataclass(frozen=True)
+class Trained:
+    model: ImportanceModel
+
+    def __call__(self, footage: Footage) -> Array:
+        frames, features = footage.sampled(self.model.backbone, self.model.step)
+        times = footage.timeline.times
+        return standardized(
+            np.interp(times[:-1], times[frames.clip(max=len(times) - 1)], self.model(features))
+        )

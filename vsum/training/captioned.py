@@ -17,7 +17,7 @@ from vsum.core.progress import notice
 from vsum.data.corpus import Corpus, Split
 from vsum.encoders.features import Extractor
 from vsum.models.vocabulary import Vocabulary
-from vsum.training.loading import Batch, IndexedData
+from vsum.training.loading import Batch, IndexedData, backbone_card
 
 
 @dataclass
@@ -69,13 +69,8 @@ class CaptionedData(IndexedData):
         raise NotImplementedError
 
     def describe(self) -> dict[str, Any]:
-        backbone = self.extractor.backbone
         return {
-            "backbone": {
-                "model": backbone.model,
-                "size": backbone.size,
-                "revision": backbone.pretrained.revision,
-            },
+            "backbone": backbone_card(self.extractor.backbone),
             "trained_on": [item.name for item in self.splits["train"].items],
         }
 

@@ -32,7 +32,7 @@ class Captioner(Module):
     def score(self, outputs: list[str]) -> dict[str, float]:
         items = self.data.splits["val"].items[: len(outputs)]
         log_table(self.logger, *caption_examples(items, outputs))
-        return caption_scores([item.captions for item in items], outputs)[0]
+        return caption_scores([item.captions for item in items], outputs)
 
     def export(self, checkpoint: Path) -> Path:
         stored = read_checkpoint(checkpoint)

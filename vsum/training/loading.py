@@ -8,6 +8,7 @@ from pytorch_lightning import LightningDataModule
 from torch.utils.data import DataLoader, DistributedSampler
 
 from vsum.core.errors import require
+from vsum.encoders.specs import Backbone
 
 Batch = dict[str, torch.Tensor]
 
@@ -59,3 +60,7 @@ class IndexedData(LightningDataModule):
             generator=torch.Generator(),  # or starting an epoch would draw from dropout's stream
             pin_memory=torch.cuda.is_available(),
         )
+
+
+def backbone_card(backbone: Backbone) -> dict[str, Any]:
+    return {"model": backbone.model, "size": backbone.size, "revision": backbone.pretrained.revision}

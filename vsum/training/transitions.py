@@ -35,7 +35,7 @@ class SpliceData(IndexedData):
         self.examples = {split: self._generate(split) for split in ("train", "val")}
 
     def network_arguments(self) -> dict[str, Any]:
-        return {"cues": CUES}
+        return {"cues": CUES + 1}  # and the pace
 
     def _generate(self, split: str) -> Array:
         sources: list[Array] = []
@@ -90,14 +90,15 @@ class TransitionClassifier(Module):
     def export(self, checkpoint: Path) -> Path:
         from vsum.encoders.convert import export, without_traces
 
-        network = nn.Sequential(read_checkpoint(checkpoint).network(), nn.Softmax(dim=-1))
-        model = export(network, torch.zeros(1, 200, CUES, dtype=torch.uint8), free_axis=1)
+        trained = read_checkpoint(checkpoint).network()
+        network = nn.Sequential(trained, nn.Softmax(dim=-1))
+        model = export(
+            network, torch.zeros(1, 200, trained.settings["cues"], dtype=torch.uint8), free_axis=1
+        )
         return write_bytes(checkpoint.with_name("shots.onnx"), without_traces(model).SerializeToString())
 
 
 def _labelled(classes: Array) -> list[Transition]:
-    return [
-        Transition(kind, start, start if kind == "cut" else end)
-        for number, kind in enumerate(KINDS, 1)
-        for start, end in runs(classes == number)
-    ]
+    cuts = [Transition("cut", frame, frame) for frame in np.flatnonzero(classes == 1).tolist()]
+    gradual = enumerate(KINDS[1:], 2)
+    return cuts + [Transition(kind, *run) for number, kind in gradual for run in runs(classes == number)]

@@ -1,4 +1,4 @@
-"""What a title may be made of: things that videos show, and where.
+"""A zero-shot vocabulary: things that videos show, and where.
 
 Vague phrases such as "a fight" or "on the ground" fit too many pictures, and are left out.
 """
@@ -17,8 +17,18 @@ a band, an orchestra, a choir, a guitarist, a pianist, a drummer, a dancer, a cl
 a knight, a superhero
 """)
 
-SUBJECTS = PEOPLE + _listed("""
-a robot, an alien, a dragon, a dinosaur, a face, hands,
+CREATURES = _listed("""
+a dog, a puppy, a cat, a kitten, a rabbit, a squirrel, a mouse, a hamster, a chinchilla, a horse,
+a cow, cattle, a sheep, a goat, a pig, a chicken, a duck, a swan, a bird, an eagle, an owl, a parrot,
+a penguin, a bear, a polar bear, a panda, a fox, a wolf, a deer, a lion, a tiger, a leopard,
+an elephant, a giraffe, a zebra, a rhino, a hippo, a camel, antelopes, buffalo, a kangaroo, a monkey,
+a gorilla, a bat, a snake, a lizard, a crocodile, a turtle, a frog, fish, a shark, a whale, a dolphin,
+a seal, an octopus, a jellyfish, a crab, a butterfly, a bee, ants, an insect, a spider,
+
+a robot, an alien, a dragon, a dinosaur
+""")
+
+EVENTS = _listed("""
 
 an interview, a conversation, a speech, a lecture, a meeting, a talk show, a weather forecast,
 a concert, a party, a wedding, a birthday party, a parade, a protest, a ceremony, a meal, a picnic,
@@ -28,15 +38,11 @@ gardening, cleaning, unboxing, an experiment, a card game, chess, a video game, 
 American football, rugby, basketball, baseball, tennis, table tennis, badminton, volleyball, golf,
 cricket, ice hockey, boxing, wrestling, martial arts, gymnastics, yoga, a workout, running, hiking,
 climbing, cycling, a car race, horse riding, skiing, snowboarding, ice skating, skateboarding, surfing,
-swimming, scuba diving, sailing, kayaking, fishing, skydiving, paragliding, archery, camping,
+swimming, scuba diving, sailing, kayaking, fishing, skydiving, paragliding, archery, camping
+""")
 
-a dog, a puppy, a cat, a kitten, a rabbit, a squirrel, a mouse, a hamster, a chinchilla, a horse,
-a cow, cattle, a sheep, a goat, a pig, a chicken, a duck, a swan, a bird, an eagle, an owl, a parrot,
-a penguin, a bear, a polar bear, a panda, a fox, a wolf, a deer, a lion, a tiger, a leopard,
-an elephant, a giraffe, a zebra, a rhino, a hippo, a camel, antelopes, buffalo, a kangaroo, a monkey,
-a gorilla, a bat, a snake, a lizard, a crocodile, a turtle, a frog, fish, a shark, a whale, a dolphin,
-a seal, an octopus, a jellyfish, a crab, coral, a butterfly, a bee, ants, an insect, a spider,
-
+THINGS = _listed("""
+a face, hands,
 a car, a taxi, a bus, a truck, a van, a tractor, a motorcycle, a bicycle, a train, a tram, an airplane,
 a helicopter, a drone, a hot-air balloon, a rocket, a spaceship, a satellite, a boat, a ship,
 a submarine, a tank, an excavator, a crane, traffic, an engine, machines,
@@ -47,7 +53,7 @@ a flag, a clock, a traffic light, a fire hydrant, a parking meter, a bench,
 
 trees, a tree trunk, branches, leaves, flowers, grass, mushrooms, a cactus, crops, rocks,
 a hole in the ground, hills, mountains, a cliff, a volcano, a glacier, dunes, an island, a stream,
-a waterfall, waves, clouds, a sunset, a rainbow, a storm, rain, a flood, smoke, the moon, stars,
+a waterfall, waves, coral, clouds, a sunset, a rainbow, a storm, rain, a flood, smoke, the moon, stars,
 a planet, the Earth,
 
 a laptop, a computer screen, a keyboard, a phone, a television, a remote control, a camera,
@@ -62,6 +68,8 @@ fruit, an apple, a banana, oranges, vegetables, broccoli, carrots, a salad, soup
 eggs, bread, a sandwich, a burger, a hot dog, a pizza, sushi, a cake, donuts, ice cream, coffee, wine,
 drinks
 """)
+
+SUBJECTS = PEOPLE + CREATURES + EVENTS + THINGS
 
 PLACES = _listed("""
 in a living room, in a kitchen, in a bedroom, in a bathroom, in a dark room, in a corridor,
@@ -81,3 +89,6 @@ under a tree, in a tree, on a branch, on a hillside, in the mountains, in a cany
 in a desert, on the savanna, in the snow, on the ice, on a beach, on the coast, at sea, underwater,
 on a lake, by a river, in the sky, in space, at night, in the fog
 """)
+
+
+PROMPTS = (*(f"a picture of {s}" for s in SUBJECTS), *(f"a scene {place}" for place in PLACES))

@@ -1,1 +1,0 @@
-_target_: vsum.scenes.titles.CaptionTitles

@@ -1,0 +1,1 @@
+_target_: vsum.scenes.titles.ContentTitles
