@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -8,6 +9,7 @@ from hypothesis import settings
 
 from vsum.cli import main
 from vsum.data import toy
+from vsum.data.toy_talk import write_talk
 
 ROOT = Path(__file__).parents[1]
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -64,8 +66,24 @@ def toys(tmp_path_factory):
     )
 
 
+@pytest.fixture(scope="session")
+def talk(tmp_path_factory):
+    path = tmp_path_factory.mktemp("talk") / "talk.mp4"
+    return SimpleNamespace(path=path, lines=write_talk(path))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
 SMALL = ["backbone=mobilenet", "embedding.sampling.frames=2"]
-LIGHT = ["backbone=mobilenet", "titles=numbered"]
+LIGHT = ["backbone=mobilenet", "titles=numbered", "screen_text=false"]
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -187,3 +188,43 @@ def test_a_bad_clip_under_ddp_gets_one_line(tmp_path):
     command = script("train", "dataset=clips", f"dataset.root={tmp_path}", *SMALL, *TWO_RANKS)
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.stderr.endswith("bad.mp4: the file is empty\n") and "Traceback" not in done.stderr
+
+
+def test_a_failed_trial_does_not_end_the_study(toys, tmp_path, capsys):
+    sweep = [
+        "sweep=deepsss",
+        "experiment=histogram",
+        "hydra.sweeper.n_trials=5",
+        "hydra/sweeper/sampler=random",
+    ]
+    search = ["scenes.alpha=0", "scenes.theta=choice(0.6,7)"]
+    run("evaluate", "-m", *sweep, *search, *toys.films, f"out={tmp_path}")
+    assert "failed: scenes.alpha and theta" in capsys.readouterr().err
+    assert "scenes.theta: 0.6" in (tmp_path / "optimization_results.yaml").read_text()
+
+
+def test_a_slurm_job_of_one_task_spawns_its_ranks(toys, tmp_path):
+    slurm = {
+        "SLURM_NTASKS": "1",
+        "SLURM_JOB_NAME": "a",
+        "SLURM_PROCID": "0",
+        "SLURM_LOCALID": "0",
+        "SLURM_NODEID": "0",
+    }
+    settings = [*toys.clips, *SMALL, *TWO_RANKS, "model.data.batch_size=8", "trainer.max_epochs=1"]
+    subprocess.run(script("train", *settings, f"out={tmp_path}"), env=os.environ | slurm, check=True)
+    assert torch.load(tmp_path / "last.ckpt")["global_step"] == 48 * 3 // 16
+
+
+def test_the_captioner_clips_gradients_in_mixed_precision(toys, tmp_path):
+    mixed = ["trainer.precision=bf16-mixed", "trainer.gradient_clip_val=1", "trainer.max_epochs=1"]
+    run(
+        "train",
+        "model=captioner",
+        *toys.images,
+        *SMALL,
+        "model.module.network.hidden=8",
+        *mixed,
+        f"out={tmp_path}",
+    )
+    assert not torch.load(tmp_path / "last.ckpt")["optimizer_states"][0]["param_groups"][0]["fused"]

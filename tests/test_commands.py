@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from hydra import compose, initialize_config_module
 from hypothesis import given
@@ -14,8 +15,10 @@ from omegaconf import OmegaConf
 
 import vsum
 from tests.conftest import LIGHT, ROOT, refusal, run
+from tests.test_shots import joined
 from vsum.cli.job import Job
 from vsum.cli.overrides import options, translate
+from vsum.data.toy import write_video
 
 NAMES = ["My trip (1) [a,b]", 'it\'s "x" = ${y} \\', "é 日本語", "2024_01_02", "-0 {{x}} %d:"]
 
@@ -53,6 +56,11 @@ def test_every_config_builds(group):
         assert all(map(callable, built)) and job.extractor().backbone.model and job.dataset().root
 
 
+@pytest.mark.parametrize("typed", ["90", "90s", "1:30", "0:01:30", "1m30s", "1.5min", "1 min 30 s"])
+def test_times_as_people_type_them(typed):
+    assert job_for("infer", f"summary.seconds={typed}")["summary"]["seconds"] == 90
+
+
 def test_the_commands_defaults_are_pythons():
     assert job_for("infer").pipeline() == vsum.Pipeline()
 
@@ -73,7 +81,13 @@ def test_any_timm_model_by_name():
         (["infer", "FILM", "export=chapter"], "did you mean chapters?"),
         (["infer", "FILM", "backbone=mobilnet"], "did you mean mobilenet?"),
         (["infer", "FILM", "summary.ratio=15"], "at most 1"),
-        (["infer", "FILM", "summary.seconds=long"], "summary"),
+        (["infer", "FILM", "summary.seconds=long"], "summary.seconds=long is not a length"),
+        (["infer", "FILM", "summary.ratio=half"], "summary.ratio must be a number"),
+        (["infer", "FILM", "part=one"], "part must be a whole number"),
+        (["infer", "FILM", "speech.language=french"], "speech.language=french is unknown"),
+        (["infer", "FILM", "subtitles=none.srt"], "none.srt: no such file"),
+        (["search", "a dog", "index=none"], "no index here"),
+        (["edit", "."], "holds no analysis.json"),
         (["infer", "FILM", "scenes.count=9999", *LIGHT], "cannot be split"),
         (["infer", "FILM", "query=a dog", *LIGHT], "text side"),
         (["infer", "FILM", "checkpoint=none.ckpt"], "no such checkpoint"),
@@ -106,7 +120,13 @@ def test_a_model_that_cannot_be_downloaded(toys, tmp_path):
 
 @pytest.mark.parametrize(
     "arguments",
-    [["--help"], ["infer", "--help"], ["infer", "typo.mp4"], ["infer", "FILM", "task=shots"]],
+    [
+        ["--help"],
+        ["infer", "--help"],
+        ["infer", "typo.mp4"],
+        ["infer", "FILM", "task=shots"],
+        ["infer", "FILM"],
+    ],
 )
 def test_the_light_paths_import_no_torch(arguments, toys, tmp_path):
     code = "import sys, atexit; atexit.register(lambda: print('torch' in sys.modules))"
@@ -143,6 +163,7 @@ def test_a_batch_keeps_namesakes_apart_survives_a_bad_file_and_skips_what_is_don
         (tmp_path / folder).mkdir()
         shutil.copy(toys.film, tmp_path / folder / "clip.mp4")
     (tmp_path / "a/bad.mp4").touch()
+    (tmp_path / "a/loop.mp4").symlink_to("loop.mp4")
     command = ["infer", tmp_path, *LIGHT, f"out={tmp_path / 'out'}"]
     assert "1 of 3 videos failed" in refusal(*command)
     written = {path: path.stat().st_mtime_ns for path in tmp_path.glob("out/*/summary.mp4")}
@@ -198,14 +219,33 @@ def test_the_defaults_find_scenes_titles_and_a_query_in_silence(toys, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-@pytest.mark.parametrize("experiment", ["paper", "histogram", "fades", "hybrid"])
-def test_deepsss_and_its_baselines_run(experiment, toys, captioner, tmp_path):
-    # Colour leads, because the toy captioner's words differ from machine to machine.
-    settings = [f"experiment={experiment}", f"captioner={captioner}"]
-    settings += ["scenes.alpha=0.1", "scenes.theta=0.6"] if experiment == "paper" else []
-    run("evaluate", *toys.films, *settings, f"out={tmp_path}")
-    starts = json.loads((tmp_path / "predictions.json").read_text())["shapes"]
-    assert starts == ([0] if experiment == "fades" else [0, 8])
+def scene_starts(out, *settings):
+    run("evaluate", *settings, f"out={out}")
+    return json.loads((out / "predictions.json").read_text())["shapes"]
+
+
+@pytest.mark.parametrize("experiment", ["histogram", "hybrid"])
+def test_deepsss_baselines_run(experiment, toys, tmp_path):
+    assert scene_starts(tmp_path, *toys.films, f"experiment={experiment}") == [0, 8]
+
+
+def test_deepsss_parts_scenes_by_its_text_term_alone(toys, tmp_path):
+    # Between places the captions share fewer words than within one, whatever the colours do.
+    only_text = [*toys.films, "experiment=paper", "scenes.alpha=1", "scenes.min_shots=4"]
+    assert scene_starts(tmp_path, *only_text, "scenes.theta=0.99")[:2] == [0, 4]
+    assert scene_starts(tmp_path, *only_text, "scenes.theta=0.99") != scene_starts(
+        tmp_path, *only_text, "scenes.theta=0"
+    )
+
+
+def test_a_shot_list_leaves_the_method_its_own_fades(tmp_path):
+    write_video(tmp_path / "shapes.mp4", joined("fade").clip(0, 255).astype(np.uint8), 25)
+    (tmp_path / "shapes_shots.txt").write_text("0 49\n70 119")
+    (tmp_path / "shapes_scenes.txt").write_text("0 59\n60 119")
+    assert scene_starts(tmp_path, "dataset=films", f"dataset.root={tmp_path}", "experiment=fades") == [
+        0,
+        1,
+    ]
 
 
 def test_the_papers_summary_and_figures(shared, joint, tmp_path):

@@ -4,11 +4,13 @@ import csv
 import json
 import re
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import numpy as np
+import opentimelineio as otio
 import pytest
 import webvtt
 from PIL import Image
@@ -38,7 +40,8 @@ def exported(tmp_path_factory):
         folder / "my #1 & co.mp4", frames=range(340), rate="15", inputs="-f lavfi -i sine=d=22.6"
     )
     analysed(video).save(folder / "analysis.json")
-    Analysis.load(folder / "analysis.json").export(folder, "all")
+    with pytest.warns(UserWarning, match="YouTube needs three chapters"):
+        Analysis.load(folder / "analysis.json").export(folder, "all")
     return folder
 
 
@@ -141,6 +144,90 @@ def test_edit_lists(exported):
         ("400", "438"),
     ]
     assert unquote(xml.findtext(".//pathurl")).endswith("my #1 & co.mp4")
+    assert xml.findtext(".//file/name") == "my #1 & co.mp4" and xml.findtext(".//format//width") == "160"
+    assert [item.text for item in xml.findall(".//audio//sourcetrack/mediatype")] == ["audio"] * 2
+
+
+def test_editors_read_each_list_back_on_the_sources_timecode(tmp_path):
+    options = "-timecode 01:00:59;20 -ac 2"
+    source = make(
+        tmp_path / "My trip (1).mov", options, range(340), "30000/1001", "-f lavfi -i sine=d=11.3"
+    )
+    analysed(source).export(tmp_path, "otio", "edl", "fcpxml", "premiere")
+    origin = 107_892 + 59 * 30 + 20  # drop-frame counting leaves out 108 frames in an hour
+    for name, options in {"otio": {}, "edl": {"rate": 30000 / 1001}, "xml": {}}.items():
+        timeline = otio.adapters.read_from_file(str(tmp_path / f"summary.{name}"), **options)
+        for track in timeline.video_tracks()[0], timeline.audio_tracks()[0]:
+            ranges = [clip.source_range for clip in track.find_clips()]
+            assert [(r.start_time.value - origin, r.duration.value) for r in ranges] == [
+                (5, 10),
+                (200, 19),
+            ], name
+    edl = (tmp_path / "scenes.edl").read_text()
+    assert (
+        "FCM: DROP FRAME" in edl and "001  MYTRIP1  AA/V " in edl and "CLIP NAME: My trip (1).mov" in edl
+    )
+    fcpxml = ElementTree.parse(tmp_path / "summary.fcpxml")
+    times = [
+        [Fraction(c.get(k)[:-1]) * 30000 / 1001 for k in ("offset", "start", "duration")]
+        for c in fcpxml.iter("asset-clip")
+    ]
+    assert times == [[0, origin + 5, 10], [10, origin + 200, 19]]
+    assert Fraction(fcpxml.find(".//asset").get("start")[:-1]) * 30000 / 1001 == origin
+
+
+def test_a_second_reader_opens_the_fcpxml(exported):
+    read = otio.adapters.read_from_file(str(exported / "summary.fcpxml"))
+    ranges = [clip.source_range for clip in read.find_clips()]
+    assert [(r.start_time.value, r.duration.value) for r in ranges] == [(10, 20), (400, 38)]
+
+
+def test_an_edl_goes_on_in_another_file_after_999_events(tmp_path):
+    analysis = analysed(make(tmp_path / "a.mp4", frames=range(1100), rate="25"))
+    clips = [Span.of(analysis.footage.timeline, (frame, frame + 1)) for frame in range(1100)]
+    replace(analysis, summary=clips).export(tmp_path, "edl")
+    numbers = [
+        re.findall(r"^\d+", (tmp_path / f"{name}.edl").read_text(), re.M)[-1]
+        for name in ("summary", "summary-2")
+    ]
+    assert numbers == ["999", "101"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.mp4", "-c:v libx265 -tag:v hvc1 -x265-params log-level=none"),
+        ("a.mov", "-c:v prores_ks -profile:v 4444 -pix_fmt yuv444p10le"),
+        ("a.wmv", "-q:v 2"),
+    ],
+)
+def test_a_chaptered_copy_keeps_its_codec_tag(name, options, tmp_path):
+    source = make(tmp_path / name, options, range(340), inputs="-f lavfi -i sine=d=17")
+    [copy] = analysed(source).export(tmp_path, "chaptered_video")
+    tags = [
+        [stream["codec_tag_string"] for stream in probe(path)["streams"]][:2] for path in (source, copy)
+    ]
+    assert tags[0] == tags[1] and len(probe(copy)["chapters"]) == 3
+
+
+def test_an_iphones_video_takes_chapters(shared, tmp_path):
+    analysis = Pipeline()(shared / "awkward/dolbyvision_rot90.MOV", "shots")
+    scene = Scene.of(analysis.footage.timeline, (0, analysis.video.frames), title="All", keyframe=0)
+    [copy] = replace(analysis, scenes=[scene]).export(tmp_path, "chaptered_video")
+    assert probe(copy)["streams"][0]["codec_tag_string"] == "hvc1" and len(probe(copy)["chapters"]) == 1
+
+
+def test_youtube_gets_three_chapters_where_there_is_room(tmp_path):
+    analysis = analysed(make(tmp_path / "a.mp4", frames=range(340), rate="10"))
+    analysis.export(tmp_path, "chapters")
+    starts = [int(line[2:4]) for line in (tmp_path / "chapters.txt").read_text().splitlines()]
+    assert len(starts) == 3 and min(np.diff([*starts, 34])) >= 10
+
+
+def test_a_shared_folder_stands_alone(exported):
+    page = (exported / "share/index.html").read_text()
+    assert numbers(exported / "share/video.mp4") == list(range(340)) and str(exported) not in page
+    assert 'src="video.mp4"' in page and (exported / "share/summary.mp4").exists()
 
 
 def test_nothing_is_cut_from_a_changed_video_nor_written_over_one(tmp_path):

@@ -11,6 +11,7 @@ from PIL import Image
 from tests.conftest import refusal, run
 from vsum import VsumError
 from vsum.data.boundaries import SceneLabels, read_scenes, read_shots
+from vsum.data.chapters import read_chapters
 from vsum.data.clips import MsrVtt, MsrVtt1kA, OwnClips
 from vsum.data.images import Coco, CocoKarpathy, Flickr8k
 from vsum.data.summaries import TvSum
@@ -41,6 +42,7 @@ def test_shot_lists(text, tmp_path):
         ("0.5 9.2\n10 20", "line 1"),
         ("9 0", "first and a last"),
         ("", "no rows"),
+        ("NaN 9\n10 20", "line 1"),
     ],
 )
 def test_doubtful_shot_lists_are_refused(text, cause, tmp_path):
@@ -94,6 +96,78 @@ def test_coco_2014_and_karpathy(tmp_path):
     (tmp_path / "dataset_coco.json").write_text(json.dumps(karpathy))
     assert Coco(tmp_path).split("test").sentences == ["x"]
     assert CocoKarpathy(tmp_path).split("train").sentences == ["train", "restval"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ('a.mp4,"a dog\n' + "a.mp4,a cat\n" * 50_000, "line 2: a quote is not closed"),
+        ('a.mp4,"a dog\na.mp4,a cat"\n', "line 2: a quote is not closed"),
+        ("a.mp4,a dog, wet\n", "too many columns"),
+        ("a.mp4,a dog,wet,\n", "too many columns"),
+        ("twin.mp4,a dog\n", "write its folder too"),
+    ],
+    ids=range(5),
+)
+def test_doubtful_captions_are_refused(rows, cause, tmp_path):
+    (tmp_path / "captions.csv").write_text("file,caption,note\n" + rows)
+    for name in ("a.mp4", "x/twin.mp4", "y/twin.mp4"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    with pytest.raises(VsumError, match=cause):
+        OwnClips(tmp_path).split("train")
+    (tmp_path / "captions.csv").write_text("file,caption,Caption\na.mp4,a,b")
+    with pytest.raises(VsumError, match="two columns called caption"):
+        OwnClips(tmp_path).split("train")
+    (tmp_path / "captions.csv").write_text("file,caption\nx\\twin.mp4,a\nC:\\clips\\y\\twin.mp4,b")
+    assert [item.path.parent.name for item in OwnClips(tmp_path).split("train").items] == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    ("scale", "hint"), [(1 / 12, "seconds"), (1000 / 12, "milliseconds"), (25 / 12, "at 25 a")]
+)
+@pytest.mark.parametrize("dataset", ["shots", "films"])
+def test_labels_that_do_not_count_this_videos_frames(scale, hint, dataset, toys, tmp_path):
+    shutil.copy(toys.film, tmp_path)
+    text = f"0 {round(191 * scale)}\n{round(191 * scale) + 1} {round(383 * scale)}"
+    (tmp_path / f"shapes_{dataset.replace('films', 'scenes')}.txt").write_text(text)
+    assert hint in refusal(
+        "evaluate", f"dataset={dataset}", f"dataset.root={tmp_path}", f"out={tmp_path}"
+    )
+
+
+def test_bbc_rai_and_clipshots_as_published(toys, tmp_path):
+    shots = toys.film.with_name("shapes_shots.txt").read_text()
+    transitions = {"frame_num": 384.0, "transitions": [[n - 1, n] for n in range(24, 384, 24)]}
+    files = {
+        "bbc/annotations/shots/01_Pole.txt": shots,
+        "bbc/annotations/scenes/annotator_0/01_Pole.txt": "0,4,8,12,16",
+        "bbc/annotations/scenes/annotator_1/01_Pole.txt": "0,16",
+        "bbc/videos/bbc_01.mp4": None,
+        "rai/scenes_7.txt": toys.film.with_name("shapes_scenes.txt").read_text(),
+        "rai/videos/7.mp4": None,
+        "clipshots/annotations/test.json": json.dumps({"a.mp4": transitions}),
+        "clipshots/videos/test/a.mp4": None,
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(text.encode() if text else toys.film.read_bytes())
+    for name, key in (("bbc", "f"), ("rai", "f"), ("clipshots", "precision")):
+        run(
+            "evaluate",
+            f"dataset={name}",
+            f"dataset.root={tmp_path / name}",
+            "backbone=mobilenet",
+            f"out={tmp_path}",
+        )
+        assert json.loads((tmp_path / "metrics.json").read_text())["mean"][key] > 0.9, name
+
+
+def test_chapter_lists(tmp_path):
+    (tmp_path / "a.txt").write_bytes(
+        "\ufeffMy talk\r\n0:00 Intro\r\n(1:05) - A: b\r\n\r\n1:02:03\tEnd".encode()
+    )
+    assert read_chapters(tmp_path / "a.txt") == [(0, "Intro"), (65, "A: b"), (3723, "End")]
 
 
 def test_official_msrvtt_splits(shared):

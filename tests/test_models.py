@@ -7,8 +7,11 @@ from torch.nn.functional import normalize
 
 from tests.conftest import SMALL, refusal, run
 from vsum.core.arrays import unit
+from vsum.encoders.captioner import ExportedCaptioner
+from vsum.encoders.features import Extractor
 from vsum.encoders.frozen import ImageEncoder
 from vsum.encoders.networks import OnDevice, image_network
+from vsum.encoders.semantics import SHIPPED_CAPTIONER
 from vsum.encoders.specs import Backbone, Compute
 from vsum.models.checkpoint import read_checkpoint
 from vsum.models.embeddings import Adapters, TanhTowers
@@ -164,3 +167,11 @@ def test_int8_keeps_the_features(shared):
     )
     exact = OnDevice(image_network(Backbone()), "cpu", False)(pictures)
     assert np.vecdot(unit(exact), unit(ImageEncoder(Backbone(), Compute("cpu"))(pictures))).min() > 0.97
+
+
+def test_the_exported_captioner_says_what_torch_says():
+    model, features = (
+        read_checkpoint(SHIPPED_CAPTIONER),
+        Extractor().sentences(["a dog", "a red bus", "pizza"]),
+    )
+    assert ExportedCaptioner(model).caption(np.float32(features)) == model.network().caption(features)

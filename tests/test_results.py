@@ -17,7 +17,7 @@ from vsum import Analysis, Pipeline, VsumError
 from vsum.core import cache
 from vsum.core.files import WEIGHTS, relative
 from vsum.encoders.specs import Backbone
-from vsum.footage.video import VideoFootage
+from vsum.footage.video import open_footage
 from vsum.pipeline.ledger import Ledger
 
 
@@ -171,7 +171,7 @@ def test_a_new_frame_embeds_only_itself(toys, cold_cache, monkeypatch):
     monkeypatch.setattr(video, "read_frames", lambda *a: asked.append(a[2]) or read(*a))
     backbone = Backbone("timm/mobilenetv3_large_100.ra_in1k")
     first, second = (
-        VideoFootage(toys.film).backbone_features(backbone, np.array(frames))
+        open_footage(toys.film).backbone_features(backbone, np.array(frames))
         for frames in ([1, 50], [1, 9, 50])
     )
     assert asked == [[1, 50], [9]] and np.array_equal(first, second[[0, 2]])

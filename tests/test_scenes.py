@@ -11,10 +11,12 @@ from tests.constructed import RATE, Constructed
 from vsum import VsumError
 from vsum.core.timeline import Timeline, tile
 from vsum.footage.colours import histograms
+from vsum.scenes.affinity import cohesion
+from vsum.scenes.captions import shorten
 from vsum.scenes.deepsss import DeepSSS, assemble, content_words, jaccard
 from vsum.scenes.grouped import GroupedScenes
 from vsum.scenes.partition import best_partition
-from vsum.scenes.titles import CaptionTitles, shorten
+from vsum.scenes.titles import ContentTitles
 
 
 def dialogues():
@@ -52,7 +54,9 @@ def test_the_partition_is_the_best_of_all(seed, items, count):
 
     sizes = range(items) if count is None else [count - 1]
     every = [total(starts) for size in sizes for starts in combinations(range(1, items), size)]
-    found = best_partition(affinity, gains, np.arange(items + 1), count=count)
+    found = best_partition(
+        (runs + gains[: len(runs)] for runs in cohesion(affinity)), np.arange(items + 1), count=count
+    )
     assert total(found) == pytest.approx(max(every)) if every else found is None
 
 
@@ -81,7 +85,8 @@ def test_times_and_frames_convert_both_ways(steps):
 @pytest.mark.parametrize("name", ["bbc", "ovsd"])
 def test_default_scenes_on_real_films(name, shared, tmp_path):
     run("evaluate", f"dataset={name}", f"dataset.root={shared / 'scenes' / name}", f"out={tmp_path}")
-    assert json.loads((tmp_path / "metrics.json").read_text())["mean"]["f"] >= 0.72
+    mean = json.loads((tmp_path / "metrics.json").read_text())["mean"]
+    assert mean["f"] >= 0.73 and mean["count_ratio"] <= 1.5
 
 
 def test_table_1_waits_for_the_least_number_of_shots():
@@ -112,6 +117,8 @@ def test_equations_15_and_16():
             "a group of people standing around a table in a large room",
             "A group of people standing around a table",
         ),
+        ("a car parked on the side of a busy city street", "A car"),
+        ("a polar bear walking across a snow covered mountain slope", "A polar bear walking"),
         ("a field with a tree and a tree", "A field with a tree"),
     ],
 )
@@ -122,8 +129,8 @@ def test_titles_are_short(caption, title):
 def test_neighbouring_titles_differ():
     footage = Constructed([("calm", 1, subject) for subject in range(4)])
     footage.captions = lambda _: ["a dog", "a dog", "a cat", "a cat"]
-    titles = [title for title, _ in CaptionTitles()(footage, [(0, 10), (10, 30), (30, 40)])]
-    assert titles == ["A dog", "A cat", "A cat, continued"]
+    titles = [title for title, _ in ContentTitles()(footage, [(0, 10), (10, 30), (30, 40)])]
+    assert titles == ["A dog", "A cat", "A cat (2)"]
 
 
 def test_a_caption_stands_only_if_the_backbone_bears_it_out():
@@ -131,10 +138,10 @@ def test_a_caption_stands_only_if_the_backbone_bears_it_out():
     footage.captions = lambda _: ["a giraffe in a field", "a dog is sleeping", "a dog next to a zebra"]
     seen = [("a rabbit", "in a meadow"), ("a dog",), ("a dog", "on a beach")]
     footage.tracks |= {"zero_shot"}
-    footage.recognize = lambda _, prompts: (
+    footage.recognize = lambda frames, prompts: (
         np.array([[0.2 * prompt.endswith(phrases) for prompt in prompts] for phrases in seen])
         + 0.15
         * np.array([[prompt.endswith("a rabbit") for prompt in prompts], *[[0] * len(prompts)] * 2])
     )
-    titles = [title for title, _ in CaptionTitles()(footage, [(0, 10), (10, 20), (20, 30)])]
+    titles = [title for title, _ in ContentTitles()(footage, [(0, 10), (10, 20), (20, 30)])]
     assert titles == ["A rabbit in a meadow", "A dog sleeping", "A dog on a beach"]

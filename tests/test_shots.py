@@ -59,9 +59,43 @@ def test_a_flash_a_fast_pan_and_shaking_are_no_cuts(tmp_path):
         assert transitions(frames, tmp_path) == []
 
 
+def test_a_push_and_shots_of_two_frames(tmp_path):
+    old, new = take(1), take(2)
+    pushing = [np.hstack([old[50 + n][:, 16 * n :], new[n][:, : 16 * n]]) for n in range(16)]
+    [push] = transitions(np.concatenate([old[:50], pushing, new[16:]]), tmp_path)
+    assert (push.kind, push.middle) == ("wipe", pytest.approx(58, abs=3))
+    quick = transitions(np.concatenate([take(1, 30), take(2, 2), take(3, 3), take(4, 30)]), tmp_path)
+    assert [cut.middle for cut in quick] == [30, 32, 35]
+
+
+def test_cuts_inside_wide_borders_and_at_a_high_frame_rate(tmp_path):
+    frames = np.concatenate([take(1, 123, 0.2), take(2, 242, 0.2), take(3, 100, 0.2)])[:, ::2, ::2]
+    write_video(
+        tmp_path / "a.mp4", np.pad(frames, ((0, 0), (90, 90), (96, 96), (0, 0))).astype(np.uint8), 120
+    )
+    assert [shot.start_frame for shot in Pipeline().open(tmp_path / "a.mp4").shots] == [0, 123, 365]
+
+
+def test_each_new_slide_is_a_shot(talk):
+    starts = [shot.start for shot in Pipeline().open(talk.path).shots]
+    assert starts == pytest.approx([0, talk.lines[5].start, talk.lines[10].start], abs=0.5)
+
+
+def test_the_hard_cases(shared):
+    for name, truth in json.loads((shared / "hard/truth.json").read_text()).items():
+        footage = Pipeline().open(shared / "hard" / name)
+        assert footage.timeline.frames == truth["frames"], name
+        assert footage.timeline.duration == pytest.approx(
+            truth.get("seconds", footage.timeline.duration)
+        ), name
+        if name != "jump_cuts.mp4":  # a known limit
+            cuts = [shot.start_frame for shot in footage.shots[1:]]
+            assert cuts == pytest.approx(truth["cuts"], abs=truth["tolerance"]), name
+
+
 def test_default_shots_on_real_television(shared, tmp_path):
     run("evaluate", "dataset=shots", f"dataset.root={shared / 'shots'}", f"out={tmp_path}")
-    assert json.loads((tmp_path / "metrics.json").read_text())["mean"]["f1"] >= 0.92
+    assert json.loads((tmp_path / "metrics.json").read_text())["mean"]["f1"] >= 0.95
 
 
 def test_equations_2_and_4():

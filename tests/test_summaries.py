@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.constructed import RATE, Constructed
+from tests.media import ffmpeg, needs_ffmpeg
 from vsum import Pipeline
 from vsum.core.timeline import Timeline, mask
 from vsum.data.tables import read_numbers
@@ -92,13 +93,13 @@ def test_a_short_event_beats_a_long_dull_stretch():
 
 def test_even_footage_is_sampled_from_start_to_end():
     footage = Constructed([("calm", 200, 0)])
-    starts = [start for start, _ in Highlights()(footage).clips]
+    starts = [start for start, _ in Highlights(pace=2)(footage).clips]
     assert np.diff([0, *starts, footage.timeline.frames]).max() < 45 * RATE
 
 
 def test_a_query_steers_the_summary():
     footage = Constructed([("calm", 10, subject) for subject in range(8)])
-    relevance = 1.0 * (footage.part_at(footage.moments.frames) == 5)
+    relevance = 1.0 * (footage.part_at(np.arange(footage.timeline.frames)) == 5)
     assert seconds_by_part(footage, Highlights(seconds=8)(footage, relevance).clips)[5] > 7
 
 
@@ -112,5 +113,42 @@ def test_a_single_three_hour_shot():
 def test_the_summary_of_big_buck_bunny_tells_its_story_and_has_no_credits(shared):
     clips = Pipeline()(shared / "films/big_buck_bunny.mp4", "summary").summary
     scenes = read_numbers(shared / "films/big_buck_bunny_scenes.txt")
-    assert sum(any(c.start_frame <= b and c.end_frame > a for c in clips) for a, b in scenes) >= 15
+    assert sum(
+        any(c.start_frame <= b and c.end_frame > a for c in clips) for a, b in scenes
+    ) > 0.75 * len(scenes)
     assert not any(clip.end > 497 and clip.start < 617 for clip in clips)
+
+
+def test_clips_vary_in_length_and_follow_the_pace():
+    footage = Constructed(
+        [(kind, 9 + subject, subject) for subject, kind in enumerate(["action", "calm"] * 6)]
+    )
+    quick, slow = (
+        [(b - a) / RATE for a, b in Highlights(0.2, pace=pace)(footage).clips] for pace in (2, 8)
+    )
+    assert np.median(slow) > 1.5 * np.median(quick) and len(set(quick)) > 2
+
+
+def test_the_one_small_event_before_a_fixed_camera(shared):
+    clips = Pipeline()(shared / "hard/small_event.mp4", "summary").summary
+    assert sum(max(0, min(clip.end, 83) - max(clip.start, 80)) for clip in clips) > 2.5
+
+
+@needs_ffmpeg
+def test_the_frame_rate_hardly_changes_the_summary(shared, tmp_path):
+    chosen = []
+    for rate in (12, 30):
+        ffmpeg(
+            "-i",
+            shared / "summe/videos/Jumps.webm",
+            "-vf",
+            f"fps={rate},scale=320:-2",
+            "-preset",
+            "ultrafast",
+            tmp_path / f"{rate}.mp4",
+        )
+        clips = Pipeline(summary=Highlights(0.3))(tmp_path / f"{rate}.mp4", "summary").summary
+        chosen.append(
+            {tenth for clip in clips for tenth in range(int(10 * clip.start), int(10 * clip.end))}
+        )
+    assert len(chosen[0] & chosen[1]) > 0.65 * len(chosen[0])

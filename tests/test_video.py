@@ -124,6 +124,58 @@ def test_sound_stays_in_step_and_joins_do_not_click(name, lead, tmp_path):
     assert np.abs(np.diff(heard[47_000:49_000])).max() < 0.04
 
 
+@pytest.mark.parametrize("offset", [14_400, 1.6])
+def test_picture_and_sound_go_straight_on_where_the_clock_jumps(offset, tmp_path):
+    parts = [
+        make(
+            tmp_path / f"{at}.ts",
+            f"-c:v libx264 -c:a mp2 -output_ts_offset {at}",
+            frames,
+            inputs=f"-f lavfi -i {heard}",
+        )
+        for at, frames, heard in ((0, range(40), "aevalsrc=0:d=2"), (offset, range(40, 80), "sine=d=2"))
+    ]
+    (tmp_path / "joined.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    footage = check(tmp_path / "joined.ts", list(range(80)), tmp_path)
+    heard = sound(write_clips(footage.video, footage.index, [(0, 80)], tmp_path / "o.mp4", 1920))
+    assert footage.timeline.duration == pytest.approx(4)
+    assert np.flatnonzero(np.abs(heard) > 0.03)[[0, -1]] / 48_000 == pytest.approx([2, 4], abs=0.08)
+
+
+def test_a_track_with_one_large_picture_is_not_the_video(tmp_path):
+    options = "-map 1 -map 0 -disposition:v:0 default -disposition:v:1 0"
+    check(
+        make(tmp_path / "a.mkv", options, inputs="-f lavfi -i color=s=640x480:d=0.04"),
+        list(range(60)),
+        tmp_path,
+    )
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+def test_one_still_over_a_long_sound_is_a_recording_of_that_sound(name, tmp_path):
+    video = Pipeline()(make(tmp_path / name, frames=[0], inputs="-f lavfi -i sine=d=12"), "shots").video
+    assert (video.width, video.duration) == (0, pytest.approx(12, abs=0.1))
+
+
+def test_a_summarys_clips_are_equally_loud_and_surround_does_not_clip(tmp_path):
+    wave = "sin(2*PI*300*t)*if(lt(t\\,1.5)\\,0.9\\,0.05)"
+    path = make(
+        tmp_path / "a.mkv", "-c:a flac", inputs=f"-f lavfi -i aevalsrc={'|'.join([wave] * 6)}:c=5.1:d=3"
+    )
+    footage = Pipeline().open(path)
+    plain, level = (
+        sound(
+            write_clips(
+                footage.video, footage.index, [(0, 20), (40, 60)], tmp_path / "o.mp4", 1920, level
+            )
+        )
+        for level in (False, True)
+    )
+    loud = plain[4800:43_200]
+    assert np.abs(loud).max() / loud.std() == pytest.approx(2**0.5, abs=0.05)  # still a sine
+    assert level[4800:43_200].std() == pytest.approx(level[52_800:91_200].std(), rel=0.05)
+
+
 def test_hours_at_a_film_rate_do_not_drift(tmp_path):
     ffmpeg("-f", "lavfi", "-i", "color=s=16x16:r=24000/1001", "-frames:v", 2400, tmp_path / "part.mp4")
     ffmpeg("-stream_loop", 71, "-i", tmp_path / "part.mp4", "-c", "copy", tmp_path / "long.mp4")
@@ -168,11 +220,6 @@ BAD = {
     "no_index.mp4": (cut_off, "cut off"),
     "streamable.mp4": (lambda path: cut_off(path, "-movflags faststart"), "cut off"),
     "half.mkv": (cut_off, "cut off"),
-    "song.m4a": (lambda path: ffmpeg(*TONE.split(), path), "audio only"),
-    "cover.mp3": (
-        lambda path: make(path, "-map 1 -map 0 -c:v mjpeg -pix_fmt yuvj420p", [0], inputs=TONE),
-        "audio only",
-    ),
     "days.mkv": (lambda path: make(path, frames=range(30), rate="1/3600"), "24 hours"),
     "huge.y4m": (
         lambda path: path.write_bytes(b"YUV4MPEG2 W16000 H16000 F25:1 C420\nFRAME\n" + bytes(99)),

@@ -15,7 +15,7 @@ model:
     network:
       _target_: vsum.models.transitions.TransitionNet
       _partial_: true
-      width: 64
+      width: 80
     optimizer:
       _target_: torch.optim.AdamW
       _partial_: true

@@ -8,6 +8,7 @@ hydra:
     direction: maximize
     n_trials: 40
     n_jobs: 1
+    max_failure_rate: 1.0 # a failed trial is reported, and the study goes on
     sampler:
       seed: 0
     params:

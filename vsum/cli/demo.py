@@ -1,4 +1,4 @@
-"""`make demo`: trains, evaluates and summarizes on generated data, with small models."""
+"""`make demo`: trains, evaluates and summarizes on generated data,."""
 
 import shlex
 import sys
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from vsum.cli import main
 from vsum.data import toy
+from vsum.data.toy_talk import write_talk
 
 OUT = Path("outputs/demo")
 
@@ -17,10 +18,11 @@ def vsum(command: str) -> None:
 
 
 def demo() -> None:
-    print(f"Generating captioned clips, captioned images and a short film in {OUT}/data")
+    print(f"Generating captioned clips, captioned images, a short film and a talk in {OUT}/data")
     toy.write_clips(OUT / "data/clips")
     toy.write_images(OUT / "data/images")
     toy.write_film(OUT / "data/films/shapes.mp4")
+    write_talk(OUT / "data/talks/talk.mp4")
     clips, images = (
         f"dataset=clips dataset.root={OUT}/data/clips",
         f"dataset=coco dataset.root={OUT}/data/images",
@@ -33,7 +35,10 @@ def demo() -> None:
     vsum(f"evaluate {images} {captioner} out={OUT}/captions")
     vsum(f"evaluate dataset=films dataset.root={OUT}/data/films {joint} out={OUT}/scenes")
     vsum(f'infer {OUT}/data/films/shapes.mp4 {joint} {captioner} "query=a shape on snow" out={OUT}')
-    print(f"\nEverything is in {OUT}. Start with {OUT}/shapes/report.html and summary.mp4 beside it.")
+    vsum(f"infer {OUT}/data/talks/talk.mp4 summary.ratio=0.3 export=notes,subtitles out={OUT}")
+    vsum(f"index {OUT}/data/talks {OUT}/data/films index={OUT}/index")
+    vsum(f"search Vesuvius index={OUT}/index out={OUT}/search")
+    print(f"\nEverything is in {OUT}. Start with report.html in {OUT}/talk and in {OUT}/shapes.")
     print('Your own video needs no training:\n\n  .venv/bin/vsum infer "My trip.mp4"')
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from vsum.cli.job import Job
 from vsum.cli.tables import print_hits, print_table
 from vsum.core.errors import VsumError, about, require
+from vsum.core.parallel import each_video
 from vsum.core.progress import bar, notice
 from vsum.core.spans import Hit
 from vsum.core.timeline import clock
@@ -24,7 +25,7 @@ def run(job: Job) -> None:
     import av
 
     from vsum.export import check_names
-    from vsum.pipeline.batch import Request
+    from vsum.pipeline.batch import Outcome, Request
     from vsum.pipeline.folders import assign_folders, find_videos
     from vsum.training.logs import log_files
 
@@ -42,33 +43,32 @@ def run(job: Job) -> None:
     share = list(zip(videos, assign_folders(videos, job.out), strict=True))[part::parts]
 
     require(len(videos) == 1 or not job["subtitles"], "subtitles= names one file, so it takes one video")
-    rows, analyses, failures = [], [], 0
+
+    def attempt(place: tuple[Path, Path]) -> Outcome | str:
+        try:
+            return request.fulfil(*place)
+        except (VsumError, OSError, av.FFmpegError) as error:
+            return about(place[0], error)
+
+    rows, hits, failures = [], [], 0
     with job.logger() as logger, bar("Videos", len(share), "videos", shown=len(share) > 1) as progress:
-        for video, folder in share:
-            try:
-                outcome = request.fulfil(video, folder)
-            except (VsumError, OSError, av.FFmpegError) as error:
-                message = about(video, error)
-                if len(share) == 1:
-                    raise VsumError(message) from error
-                notice(f"vsum: {message}")
+        for (video, _), outcome in zip(share, each_video(attempt, share), strict=True):
+            if isinstance(outcome, str):
+                require(len(share) > 1, outcome)
+                notice(f"vsum: {outcome}")
                 failures += 1
                 rows.append([video.name, "", "", "", "", "failed"])
             else:
-                analyses.append(outcome.analysis)
-                rows.append(
-                    [
-                        video.name,
-                        *_figures(outcome.analysis),
-                        f"{outcome.folder}{' (already done)' * outcome.skipped}",
-                    ]
-                )
+                hits += [Hit(video, m.start, m.end, m.score, m.text) for m in outcome.analysis.matches]
+                where = f"{outcome.folder}{' (already done)' * outcome.skipped}"
+                rows.append([video.name, *_figures(outcome.analysis), where])
                 log_files(logger, [path for path in outcome.files if path.name == "summary.mp4"])
             progress.update()
     print_table(["video", "length", "shots", "scenes", "summary", "results"], rows)
     if query:
-        _print_matches(query, analyses)
-    if len(share) == 1 and "report" in exports:
+        print()
+        print_hits(query, sorted(hits, key=lambda hit: -hit.score)[:BEST_MOMENTS])
+    if len(share) == 1 and "report" in exports and not isinstance(outcome, str):
         print(f"\nOpen {outcome.folder / 'report.html'}")
     if failures:
         sys.stdout.flush()
@@ -83,11 +83,3 @@ def _figures(analysis: "Analysis") -> list[str]:
         str(len(analysis.scenes) or "-"),
         summary,
     ]
-
-
-def _print_matches(query: str, analyses: list["Analysis"]) -> None:
-    hits = [
-        Hit(Path(a.video.path), m.start, m.end, m.score, m.text) for a in analyses for m in a.matches
-    ]
-    print()
-    print_hits(query, sorted(hits, key=lambda hit: -hit.score)[:BEST_MOMENTS])

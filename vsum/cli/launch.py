@@ -16,7 +16,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from vsum.cli.job import Job
 from vsum.cli.overrides import options, translate
-from vsum.core.errors import VsumError, first_line, suggestion
+from vsum.core.errors import VsumError, first_line, require, suggestion
 from vsum.core.progress import quiet_libraries, showing_progress
 
 CONFIGS = "pkg://vsum.conf"
@@ -30,10 +30,12 @@ def launch(command: str, arguments: list[str], run: Callable[[Job], float | None
             with showing_progress():
                 job.import_plugins()
                 return run(job)
-        except (VsumError, OSError) as error:
-            if job.sweep:
-                raise  # Hydra says which job it was, and lets the others finish
-            sys.exit(f"vsum: {error}")
+        except Exception as error:
+            if job.sweep:  # the others go on, and Optuna's sweeper would say nothing of this one
+                print(f"vsum: job {job.out.name} failed: {first_line(error)}", file=sys.stderr)
+            elif isinstance(error, VsumError | OSError):
+                sys.exit(f"vsum: {error}")
+            raise
 
     overrides, started = translate(command, arguments), time.time() - 1
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise, not print
@@ -44,6 +46,9 @@ def launch(command: str, arguments: list[str], run: Callable[[Job], float | None
         raise VsumError(_explain(command, overrides, error)) from error
     except OSError as error:
         raise VsumError(str(error)) from error
+    except ValueError as error:
+        require("No trials are completed" not in str(error), "every trial of the sweep failed")
+        raise
     finally:
         sys.argv = typed
         if command in ("train", "evaluate") and {"-m", "--multirun"} & set(overrides):

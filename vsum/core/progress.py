@@ -53,7 +53,7 @@ def bar(title: str, total: float | None, unit: str, shown: bool = True) -> "tqdm
         total=total,
         unit=f" {unit}",
         leave=False,
-        disable=not (shown and draws_bars()),
+        disable=not (shown and draws_bars() and threading.current_thread() is threading.main_thread()),
         delay=0.5,
     )
 
@@ -80,6 +80,7 @@ def waiting(title: str) -> Iterator[None]:
 def quiet_libraries() -> None:
     """Keep other libraries' warnings and chatter off the terminal. For commands, not library use."""
     warnings.simplefilter("ignore")
+    warnings.filterwarnings("default", ".*deterministic")  # what trainer.deterministic=warn is for
     logging.disable(logging.WARNING)
     os.environ.setdefault("TORCH_CPP_LOG_LEVEL", "ERROR")
     os.environ.setdefault("WANDB_QUIET", "true")

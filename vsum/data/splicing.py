@@ -18,9 +18,10 @@ def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
     tail, kind, done = np.empty((0, *stage.x.shape, 3), np.float32), KINDS[0], 0
     source, zoom = stage.source(), None
     slide = stage.deck() if stage.chance(0.12) else None
+    drawn = stage.chance(0.05)
     montage = 0  # shots of a few frames that are yet to come
     while done < length:
-        montage = montage - 1 if montage else int(random.integers(2, 7)) * stage.chance(0.04)
+        montage = montage - 1 if montage else int(random.integers(2, 7)) * stage.chance(0.07)
         hard = montage or (slide and stage.chance(0.7))
         following = KINDS[0 if hard else random.choice(len(KINDS), p=KIND_SHARES)]
         overlap = round(stage.between(3 if following == "dissolve" else 8, 56) / stage.pace)
@@ -29,10 +30,12 @@ def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
         if following == "cut" or not overlap:
             following, overlap = "cut", 0
         usual = SHOT_LENGTHS[random.choice(3, p=(0, 0.8, 0.2) if slide else (0.2, 0.65, 0.15))]
-        clear = max(1, round(stage.between(*((2, 9) if montage else usual)) / stage.pace))
+        clear = max(1, round(stage.between(*((1.6, 8) if montage else usual)) / stage.pace))
         frames = len(tail) + clear + overlap
         if slide and stage.chance(0.9):
             shot = slide(frames)
+        elif drawn:
+            shot = stage.graphic(frames)
         else:
             shot = stage.card(frames) if stage.chance(0.04) else stage.shot(source, frames, zoom)
         if parts:
@@ -50,9 +53,12 @@ def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
         if t.start_frame < length
     ]
     video = np.concatenate(parts)[:length]
+    if not slide and stage.chance(0.6 if drawn else 0.15):  # bold graphics that stay through every cut
+        panel = random.choice([stage.x, -stage.x, stage.y, -stage.y]) > random.uniform(0.2, 0.7)
+        video[:, panel] = stage.graphic(length)[:, panel]
     if stage.chance(0.3):
         _repeat_frames(stage, video, transitions)
-    return _transmit(stage, video, clean=slide is not None and stage.chance(0.6)), transitions
+    return _transmit(stage, video, clean=stage.chance(0.6 if slide or drawn else 0.1)), transitions
 
 
 def _blend(stage: Stage, kind: str, old: Array, new: Array) -> Array:

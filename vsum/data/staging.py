@@ -92,6 +92,23 @@ class Stage:
                 frame[np.roll(letters, -round(place * speed), axis=0)] = WHITE
         return frames
 
+    def graphic(self, length: int) -> Array:
+        """Flat blocks of colour, or of black and white. A few may blink, as a clock or a score does."""
+        random, shape = self.random, self.random.integers(4, 12, 2)
+        rows, columns = (
+            ((axis + 1) / 2.001 * n).astype(int) for axis, n in zip((self.y, self.x), shape, strict=True)
+        )
+        plain = np.where(random.random((*shape, 1)) < 0.5, BLACK, WHITE)
+        blocks = np.tile(
+            plain if self.chance(0.35) else random.uniform(16, 235, (*shape, 3)), (length, 1, 1, 1)
+        )
+        for _ in range(random.integers(4) * self.chance(0.5)):
+            blinks = np.arange(length) // random.integers(1, 30) % 2 == 1
+            blocks[blinks, random.integers(shape[0]), random.integers(shape[1])] = random.choice(
+                [BLACK, WHITE]
+            )
+        return blocks.astype(np.float32)[:, rows, columns]
+
     def deck(self) -> Callable[[int], Array]:
         """Makes slides of one design. Lines that appear, a pointer and a speaker's inset are no cuts."""
         random, (height, width) = self.random, self.x.shape

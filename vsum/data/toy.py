@@ -112,12 +112,14 @@ def write_film(path: Path, shots_a_scene: int = 4, seconds: int = 4) -> None:
         write_text(path.with_name(f"{path.stem}_{kind}.txt"), "".join(lines))
 
 
-def write_video(path: Path, frames: Iterable[Array], rate: int, sound: Array | None = None) -> None:
-    """From RGB frames, and mono sound at 48 kHz."""
+def write_video(
+    path: Path, frames: Iterable[Array], rate: int, sound: Array | None = None, sound_rate: int = 48_000
+) -> None:
+    """From RGB frames, and mono sound."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(f"file:{path.absolute()}", "w") as output:
         picture = output.add_stream("libx264", rate, {"preset": "veryfast"})
-        track = output.add_stream("aac", 48_000, layout="mono") if sound is not None else None
+        track = output.add_stream("aac", sound_rate, layout="mono") if sound is not None else None
         for number, frame in enumerate(frames):
             if number == 0:
                 picture.height, picture.width = frame.shape[:2]
@@ -125,7 +127,7 @@ def write_video(path: Path, frames: Iterable[Array], rate: int, sound: Array | N
         output.mux(picture.encode(None))
         if track and sound is not None:
             samples = av.AudioFrame.from_ndarray(sound[None].astype(np.float32), "fltp", "mono")
-            samples.rate, samples.pts = 48_000, 0
+            samples.rate, samples.pts = sound_rate, 0
             output.mux(track.encode(samples) + track.encode(None))
 
 

@@ -14,7 +14,7 @@ from vsum.core.provenance import code_key
 from vsum.encoders.hub import Pretrained
 
 
-def converted(source: Pretrained, converter: str, weights: object, *arguments: object) -> Path:
+def converted(source: Pretrained | str, converter: str, weights: object, *arguments: object) -> Path:
     """The folder that the module `converter` fills, run as a process that takes its memory with it.
 
     `weights` identifies what is converted. The module gets the folder and `arguments` as JSON.
@@ -27,11 +27,13 @@ def converted(source: Pretrained, converter: str, weights: object, *arguments: o
             if not folder.exists():
                 for earlier in folder.parent.glob(f"{model}-*"):
                     remove(earlier)
-                source.folder()  # here, where the download can be shown
-                notice(f"Preparing {source.name} for this processor (once)")
+                if isinstance(source, Pretrained):
+                    source.folder()  # here, where the download can be shown
+                    source = source.name
+                notice(f"Preparing {source} for this processor (once)")
                 with atomic(folder) as scratch, waiting("Preparing"):
                     scratch.mkdir()
-                    _run(source.name, converter, json.dumps([str(scratch), *arguments]))
+                    _run(source, converter, json.dumps([str(scratch), *arguments]))
     return folder
 
 

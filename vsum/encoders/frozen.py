@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from vsum.core.arrays import Array
 from vsum.core.files import digest, input_fingerprint
-from vsum.core.parallel import batched, thread_map
+from vsum.core.parallel import batched, once, thread_map
 from vsum.core.provenance import code_key
 from vsum.encoders.converted import converted
 from vsum.encoders.hub import Pretrained
@@ -100,7 +100,7 @@ def _stack(rows: list[Array]) -> Array:
     return np.stack([np.pad(row, (0, longest - len(row)), constant_values=-1) for row in rows])
 
 
-@lru_cache(maxsize=4)
+@once
 def _load(encoder: _Encoder, key: str) -> Network:
     model, backbone, device = encoder.model, encoder.backbone, encoder.compute.chosen_device
     if device != "cpu":

@@ -14,6 +14,7 @@ from vsum.models.checkpoint import Checkpoint, read_checkpoint
 @dataclass(frozen=True)
 class ImportanceModel:
     path: Path
+    device: str = "cpu"
 
     @cached_property
     def checkpoint(self) -> Checkpoint:
@@ -31,7 +32,7 @@ class ImportanceModel:
 
     @cached_property
     def _network(self) -> Any:
-        return self.checkpoint.network()
+        return self.checkpoint.network(self.device)
 
     def __call__(self, features: Array) -> Array:
         """A score for each of one video's rows."""

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 import vsum.encoders.runtime  # noqa: F401  (to switch ONNX Runtime's telemetry off)
 from vsum.core.arrays import Array
-from vsum.core.parallel import thread_map
+from vsum.core.parallel import once, thread_map
 
 MOST_LINES = 16
 """The largest are read. Each takes about as long as finding them all."""
@@ -49,7 +48,7 @@ def read_text(pictures: Iterable[Array]) -> Iterator[list[TextBox]]:
     return thread_map(read, pictures)
 
 
-@cache
+@once
 def _reader() -> Any:
     from rapidocr import RapidOCR
 

@@ -12,6 +12,7 @@ from vsum.core.arrays import Array, unit
 from vsum.core.cache import remember_arrays
 from vsum.core.files import WEIGHTS, input_fingerprint
 from vsum.core.provenance import code_key
+from vsum.encoders.captioner import ExportedCaptioner
 from vsum.encoders.features import Extractor
 from vsum.encoders.frozen import ImageEncoder, TextEncoder
 from vsum.encoders.hub import Pretrained
@@ -65,11 +66,13 @@ class Semantics:
 
     @cached_property
     def _joint_network(self) -> Any:
-        return self.joint.network() if self.joint else None
+        return self.joint.network(self.compute.chosen_device) if self.joint else None
 
     @cached_property
     def _caption_network(self) -> Any:
-        return self.caption_model.network()
+        if self.captioner is None and self.compute.chosen_device == "cpu":
+            return ExportedCaptioner(self.caption_model)
+        return self.caption_model.network(self.compute.chosen_device)
 
     def frames(self, features: Array) -> Array:
         return self._joint_network.embed_frames(features) if self.joint else features

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import vsum.encoders.runtime  # noqa: F401  (to switch ONNX Runtime's telemetry off)
 from vsum.core.arrays import Array
 from vsum.core.errors import require, suggestion
-from vsum.core.parallel import cores, thread_map
+from vsum.core.parallel import cores, once, thread_map
 from vsum.core.transcript import Line
 from vsum.encoders.converted import converted
 from vsum.encoders.hub import Pretrained
@@ -82,7 +81,7 @@ def transcribe(model: Pretrained, language: str, windows: Iterable[Array]) -> It
     return thread_map(hear, windows, min(cores(), MAX_WORKERS))
 
 
-@lru_cache(maxsize=2)
+@once
 def _load(model: Pretrained) -> Any:
     from faster_whisper import WhisperModel
 

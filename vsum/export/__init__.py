@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from importlib import import_module
 from pathlib import Path
+
+from propcache import cached_property
 
 from vsum.core.analysis import Findings
 from vsum.core.errors import require, suggestion

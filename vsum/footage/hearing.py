@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
+from propcache import cached_property
 
 from vsum.core.arrays import Array, moving_mean, runs
 from vsum.core.cache import remember, remember_arrays

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
+
+from propcache import cached_property
 
 from vsum.core.files import input_fingerprint
 from vsum.core.spans import Shot

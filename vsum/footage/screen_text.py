@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 from vsum.core.transcript import Line
 from vsum.encoders.ocr import TextBox
@@ -29,9 +30,7 @@ def screen_texts(readings: Sequence[tuple[float, float, str, list[TextBox]]]) ->
         if texts and (texts[-1].end, texts[-1].text) == (start, text):
             start = texts.pop().start
         if text:
-            texts.append(
-                ScreenText(start, end, text, _heading(own) if kind in ("slide", "card") else None)
-            )
+            texts.append(ScreenText(start, end, text, _heading(own, kind)))
     return texts
 
 
@@ -48,14 +47,15 @@ def _always_there(readings: Sequence[list[TextBox]]) -> set[tuple[str, int]]:
     return {gist for gist in throughout if counts[gist] >= max(3, 0.6 * len(seen))}
 
 
-def _heading(lines: list[TextBox]) -> str | None:
+def _heading(lines: list[TextBox], kind: str) -> str | None:
     """The topmost of the tallest lines, with what continues it beside it or right below."""
+    usual = median(line.height for line in lines)
     lines = [
         line
         for line in lines
         if sum(map(str.isalpha, line.text)) > 1 and not _NO_HEADING.search(line.text)
     ]
-    if not lines:
+    if not lines or kind == "credits":
         return None
     tall = [line for line in lines if line.height > 0.82 * max(line.height for line in lines)]
     first = min(tall, key=lambda line: line.top)
@@ -67,4 +67,5 @@ def _heading(lines: list[TextBox]) -> str | None:
         parts += below
     heading = " ".join(part.text for part in parts)
     large = first.top < 0.6 and first.height > 0.035
-    return heading if large and len(heading) <= LONGEST_HEADING else None
+    stands_out = kind in ("slide", "card") or first.height > 1.3 * usual
+    return heading if large and stands_out and len(heading) <= LONGEST_HEADING else None

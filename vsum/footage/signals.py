@@ -1,16 +1,16 @@
 """What a scan measures in each frame: how it looks, and how it differs from the frames before."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from vsum.core.arrays import Array
 from vsum.media.thumbnails import Thumbnails
 
 LAGS = (1, 2, 4, 8, 16)
 HISTORY = LAGS[-1]
-CUES = 74
+CUES = 77
 """The first columns of a row, which the shot detector reads. Trained detectors rely on each one's
 place and meaning, so new ones go at the end."""
 _BRIGHTNESS, _CONTRAST, _INK_CHANGE = 0, 1, 65
@@ -82,7 +82,13 @@ def measure(thumbnails: Thumbnails) -> Array:
     """The rows of all but the first `HISTORY` frames, which are only compared with."""
     luma, chroma = _halve(thumbnails.luma), _halve(thumbnails.chroma)
     levels = np.sort(_flat(luma))
-    cues = [*_cues(luma, chroma, levels), *_ink(thumbnails.luma), *_seams(luma)]
+    spectra = _whitened_spectra(luma)
+    cues = [
+        *_cues(luma, chroma, levels, spectra),
+        *_ink(thumbnails.luma),
+        *_seams(luma),
+        *_camera_motion(spectra, 4),
+    ]
     columns = [*cues, cues[3], _sharpness(thumbnails), _background(levels), _spot(luma)]
     layout = [_flat(_pool(luma[HISTORY:], 3, 4)), _flat(_pool(chroma[HISTORY:], 3, 4))]
     rows = np.column_stack([*(column[HISTORY - len(luma) :] for column in columns), *layout])
@@ -101,7 +107,7 @@ def measure_every(stride: int, thumbnails: Thumbnails) -> Array:
     return rows
 
 
-def _cues(luma: Array, chroma: Array, levels: Array) -> list[Array]:
+def _cues(luma: Array, chroma: Array, levels: Array, spectra: Array) -> list[Array]:
     """Each cue is aligned with the last frame. Square roots keep small differences apart in 8 bits."""
     mean = _flat(luma).mean(axis=1)
     centred = luma - mean[:, None, None]
@@ -129,7 +135,7 @@ def _cues(luma: Array, chroma: Array, levels: Array) -> list[Array]:
         share = (profile + 1e-3) / (profile + 1e-3).sum(axis=1, keepdims=True)
         cues += [share @ np.linspace(0, 1, share.shape[1]), share.max(axis=1)]
     cues += [0.5 + np.tanh(8 * _step(np.log(k.power + 1e-5), 1)) / 2 for k in (shapes, edges)]
-    return cues + _camera_motion(centred) + _sweeps(luma)
+    return cues + _camera_motion(spectra, 1) + _sweeps(luma)
 
 
 def _sweeps(luma: Array) -> list[Array]:
@@ -206,11 +212,14 @@ class _Comparison:
         return (1 + cosine) / 2
 
 
-def _camera_motion(centred: Array) -> list[Array]:
+def _whitened_spectra(luma: Array) -> Array:
+    spectra = np.fft.rfft2((luma - _flat(luma).mean(axis=1)[:, None, None]) * _WINDOW)
+    return spectra / (np.abs(spectra) + 1e-3)
+
+
+def _camera_motion(spectra: Array, lag: int) -> list[Array]:
     """Phase correlation: its peak stays high through a fast pan or a jolt, and not through a cut."""
-    spectra = np.fft.rfft2(centred * _WINDOW)
-    spectra /= np.abs(spectra) + 1e-3
-    surface = _flat(np.fft.irfft2(spectra[1:] * spectra[:-1].conj(), s=_WINDOW.shape))
+    surface = _flat(np.fft.irfft2(spectra[lag:] * spectra[:-lag].conj(), s=_WINDOW.shape))
     down, right = np.unravel_index(surface.argmax(axis=1), _WINDOW.shape)
     return [surface.max(axis=1), (down + 9) % 18 / 17, (right + 16) % 32 / 31]
 

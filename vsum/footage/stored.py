@@ -1,9 +1,9 @@
 """Footage with no video behind it: stored features and a list of shots, or subtitles alone."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from vsum.core.arrays import Array, nearest
 from vsum.core.errors import require

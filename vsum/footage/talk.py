@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
+from propcache import cached_property
 
 from vsum.core.arrays import Array, moving_mean, standardized, unit
 from vsum.core.transcript import Line

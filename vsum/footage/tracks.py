@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Literal
 
 import numpy as np
+from propcache import cached_property  # Python 3.11's own takes one lock for all videos
 
 from vsum.core.arrays import Array
 from vsum.core.errors import VsumError

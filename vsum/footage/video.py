@@ -1,11 +1,11 @@
 """Footage from a video file. Each track is cached under the code and the weights that make it."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
 
 import msgspec
 import numpy as np
+from propcache import cached_property
 
 from vsum.core.arrays import Array, unit
 from vsum.core.cache import FrameCache

@@ -1,10 +1,10 @@
 """When somebody speaks, and where they pause."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
+from propcache import cached_property
 
 from vsum.core.arrays import Array, moving_mean, runs
 from vsum.encoders.voice import STEP

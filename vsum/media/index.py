@@ -1,9 +1,9 @@
 """From a stream's timestamps to its timeline."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from vsum.core.arrays import Array
 from vsum.core.errors import require

@@ -1,5 +1,6 @@
 """A stream copy with chapters."""
 
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -37,6 +38,7 @@ def copy_with_chapters(
     recording: Recording, index: Index, chapters: Sequence[tuple[float, float, str]], target: Path
 ) -> Path:
     """Copy the picture, sound and subtitles untouched."""
+    late = _late_decoding(recording)
     try:
         with (
             open_container(recording.path) as source,
@@ -73,7 +75,9 @@ def copy_with_chapters(
                 shift = round(begins / packet.time_base)
                 stamp = packet.dts if packet.pts is None else packet.pts
                 packet.pts = None if stamp is None else stamp - shift
-                packet.dts = None if packet.dts is None else packet.dts - shift
+                packet.dts = (
+                    None if packet.dts is None else packet.dts - shift - late[packet.stream.index]
+                )
                 packet.stream = copies[packet.stream.index]
                 output.mux(packet)
     except (av.FFmpegError, ValueError) as error:
@@ -81,3 +85,13 @@ def copy_with_chapters(
             f"{recording.path}: cannot be copied with chapters ({first_line(error)})"
         ) from error
     return target
+
+
+def _late_decoding(recording: Recording) -> Counter[int]:
+    """By how much each stream claims to decode frames after it shows them, which a muxer refuses."""
+    late = Counter[int]()
+    with open_container(recording.path) as container:
+        for packet in packets(container):
+            if packet.pts is not None and packet.dts is not None:
+                late[packet.stream.index] = max(late[packet.stream.index], packet.dts - packet.pts)
+    return late

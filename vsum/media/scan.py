@@ -19,7 +19,8 @@ from vsum.media.source import Packet, Video, check_limits, decode, packets
 
 STRETCH_FRAMES = 120
 STRETCH_BYTES = 64 << 20
-MAX_WORKERS = 8
+DECODERS_PIXELS = 32 * 1920 * 1080
+"""Each decoder holds some dozen frames, so this bounds their memory at about 2 GB."""
 
 
 @dataclass(frozen=True)
@@ -68,19 +69,21 @@ def _measure(
 ) -> Scan:
     frames = bytearray()  # grows in place, where a list of arrays would be copied once more
     measured = [bytearray() for _ in probes]
-    histories: list[Array | None] = [None] * len(probes)
     kinds: dict[str, np.dtype[np.generic]] = {}
+
+    def measure(stretch: _Stretch) -> _Stretch:
+        return _Stretch(
+            stretch.frames, [p.measure(rows) for p, rows in zip(probes, stretch.samples, strict=True)]
+        )
+
     with bar("Scanning", video.stated_frames or None, "frames") as progress:
-        for stretch in stretches:
+        for stretch in thread_map(
+            measure, _with_history(probes, stretches), max(1, _workers(video) // 4)
+        ):
             frames += stretch.frames.tobytes()
-            for place, (probe, samples) in enumerate(zip(probes, stretch.samples, strict=True)):
-                history = histories[place]
-                lead = samples[[0] * probe.history] if history is None else history
-                rows = np.concatenate([lead, samples])
-                histories[place] = rows[len(rows) - probe.history :]
-                result = probe.measure(rows)
+            for rows, probe, result in zip(measured, probes, stretch.samples, strict=True):
                 kinds[probe.name] = np.dtype((result.dtype, result.shape[1:]))
-                measured[place] += result.tobytes()
+                rows += result.tobytes()
             progress.update(len(stretch.frames))
     require(frames, f"{video.path}: no frame can be decoded")
     table = np.frombuffer(frames, np.int64).reshape(-1, 4)
@@ -95,6 +98,21 @@ def _measure(
         },
         np.unique([*np.flatnonzero(table[:, 3]), *before_failures, *index.gaps]).astype(np.int64),
     )
+
+
+def _with_history(probes: list[Probe], stretches: Iterable[_Stretch]) -> Iterator[_Stretch]:
+    leads: list[Array] = []
+    for stretch in stretches:
+        leads = leads or [
+            rows[[0] * probe.history] for probe, rows in zip(probes, stretch.samples, strict=True)
+        ]
+        led = [np.concatenate(parts) for parts in zip(leads, stretch.samples, strict=True)]
+        leads = [rows[len(rows) - probe.history :] for probe, rows in zip(probes, led, strict=True)]
+        yield _Stretch(stretch.frames, led)
+
+
+def _workers(video: Video) -> int:
+    return max(1, min(cores(), DECODERS_PIXELS // (video.width * video.height)))
 
 
 def _sample(frames: Iterable[av.VideoFrame], probes: list[Probe]) -> Iterator[_Stretch]:
@@ -126,7 +144,7 @@ def _in_order(video: Video, probes: list[Probe], failed: list[int]) -> Iterator[
 def _in_parallel(video: Video, probes: list[Probe]) -> Iterator[_Stretch]:
     """A decoder a core, each on whole groups of pictures: nearly twice as fast as frame threads."""
     local = threading.local()
-    workers = min(cores(), MAX_WORKERS)
+    workers = _workers(video)
 
     def work(part: tuple[list[Packet], list[int]]) -> list[_Stretch]:
         if not hasattr(local, "stream"):

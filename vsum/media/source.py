@@ -1,5 +1,6 @@
 """Opening a video file, and refusing what is not one."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -31,7 +32,7 @@ NOT_VIDEO_FORMATS = frozenset({"tty", "hls", "dash", "concat", "image2", "png_pi
 
 
 class NoPicture(VsumError):
-    """The file has sound alone."""
+    """The file has sound alone, or a picture only for its first moments."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ class Video:
             stream = _main_stream(path, container)
             seconds = 0 if may_be_joined(container) else (container.duration or 0) / av.time_base
             check_limits(path, stream.width * stream.height, seconds)
+            if main_sound(container) and seconds > 2 * _seconds_of(stream) + 5:
+                raise NoPicture(f"{path}: its picture ends long before its sound")
             require(_is_whole(path, stream), f"{path}: the file is cut off; copy or download it again")
             first = next(decode(stream, packets(container, stream)), None)
             if first is None:
@@ -181,6 +184,14 @@ def _main_stream(path: Path, container: InputContainer) -> VideoStream:
         frames = Counter(packet.stream.index for packet in first)
     moving = [s for s in playable if frames[s.index] >= max(frames.values(), default=0) / 8]
     return max(moving, key=lambda s: (bool(s.disposition & Disposition.default), s.width * s.height))
+
+
+def _seconds_of(stream: VideoStream) -> float:
+    """As far as the header tells. Matroska has it in a tag."""
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    match = re.fullmatch(r"(\d+):(\d+):([\d.]+)", stream.metadata.get("DURATION", ""))
+    return 3600 * int(match[1]) + 60 * int(match[2]) + float(match[3]) if match else np.inf
 
 
 def _is_whole(path: Path, stream: VideoStream) -> bool:

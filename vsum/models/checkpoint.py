@@ -33,7 +33,7 @@ class Checkpoint:
         prefix = f"{part}."
         return {k.removeprefix(prefix): v for k, v in self.state().items() if k.startswith(prefix)}
 
-    def network(self) -> Any:
+    def network(self, device: str = "cpu") -> Any:
         from vsum.models.network import Network
 
         for module in iter_modules([str(Path(__file__).parent)]):
@@ -47,7 +47,7 @@ class Checkpoint:
             )
         network = kind(**self.card["settings"])
         network.load_state_dict(self.weights("network"))
-        return network.eval().requires_grad_(False)
+        return network.to(device).eval().requires_grad_(False)
 
 
 def stable_name(import_path: str) -> str:

@@ -86,32 +86,41 @@ class ShowAndTell(Network):
         logits = self.logits(torch.cat(outputs))
         return nn.functional.cross_entropy(logits, targets.data, reduction="sum") / len(words)
 
-    @torch.no_grad()
     def decode(self, first_inputs: Tensor, beams: int = 3, max_words: int = 20) -> list[str]:
+        return [
+            self.vocabulary.decode(row) for row in self.search(first_inputs, beams, max_words).tolist()
+        ]
+
+    @torch.no_grad()
+    def search(self, first_inputs: Tensor, beams: int = 3, max_words: int = 20) -> Tensor:
         """Beam search over the whole batch at once, ranked by log probability per word."""
-        count, device = len(first_inputs), first_inputs.device
+        count, device = first_inputs.shape[0], first_inputs.device
         state = self.step(self.from_input(first_inputs).repeat_interleave(beams, dim=0), None)
-        words = torch.full((count * beams, 1), START, device=device)
-        totals = torch.full((count, beams), -torch.inf, device=device)
-        totals[:, 0] = 0
+        words, numbers = (
+            torch.full((count * beams, 1), START, device=device),
+            torch.arange(len(self.word_bias), device=device),
+        )
+        totals = torch.where(torch.arange(beams, device=device) == 0, 0.0, -torch.inf).expand(
+            count, beams
+        )
         ended = torch.zeros(count * beams, dtype=torch.bool, device=device)
         for position in range(max_words):
             state = self.step(self.word_inputs(words[:, -1]), state)
             scores = self.logits(state[0]).float().log_softmax(dim=-1)
-            scores[:, [PAD, START, UNKNOWN] if position else [PAD, START, UNKNOWN, END]] = -torch.inf
-            scores[ended] = -torch.inf
-            scores[ended, PAD] = 0
-            totals, best = (totals.view(-1, 1) + scores).view(count, -1).topk(beams)
-            parents = (
-                best // scores.shape[1] + beams * torch.arange(count, device=device)[:, None]
-            ).view(-1)
-            words = torch.cat([words[parents], (best % scores.shape[1]).view(-1, 1)], dim=1)
+            scores = scores.masked_fill(
+                (numbers <= UNKNOWN) & (numbers != (END if position else -1)), -torch.inf
+            )
+            scores = torch.where(ended[:, None], torch.where(numbers == PAD, 0.0, -torch.inf), scores)
+            totals, best = (totals.reshape(-1, 1) + scores).view(count, -1).topk(beams)
+            parents = (best // len(numbers) + beams * torch.arange(count, device=device)[:, None]).view(
+                -1
+            )
+            words = torch.cat([words[parents], (best % len(numbers)).view(-1, 1)], dim=1)
             state, ended = (state[0][parents], state[1][parents]), ended[parents] | (words[:, -1] == END)
-            if ended.all():
+            if not torch.compiler.is_exporting() and ended.all():
                 break
         per_word = totals / (words[:, 1:] != PAD).sum(dim=1).view(count, beams)
-        chosen = words.view(count, beams, -1)[torch.arange(count), per_word.argmax(dim=1)]
-        return [self.vocabulary.decode(row) for row in chosen.tolist()]
+        return words.view(count, beams, -1)[torch.arange(count), per_word.argmax(dim=1)]
 
     @torch.no_grad()
     def caption(self, features: Array, beams: int = 3) -> list[str]:

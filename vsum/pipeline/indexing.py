@@ -12,6 +12,7 @@ import av
 
 from vsum.core.errors import VsumError, about, require
 from vsum.core.files import atomic, digest, input_fingerprint
+from vsum.core.parallel import each_video
 from vsum.core.progress import bar, notice
 from vsum.encoders.semantics import Semantics
 from vsum.encoders.specs import Backbone, Compute
@@ -49,13 +50,18 @@ def update(
     # By its path, so that jobs agree on their shares while files come and go.
     mine = {path: video for path, video in paths.items() if int(digest(path), 16) % parts == part}
     failed = []
+
+    def attempt(path: str) -> str:
+        try:
+            return _index(catalogue, pipeline, maker, path, mine[path], known.get(path, ("", 0))[0])
+        except (VsumError, OSError, av.FFmpegError) as error:
+            notice(f"vsum: {about(mine[path], error)}")
+            failed.append(path)
+            return "failed"
+
     with bar("Videos", len(mine), "videos") as progress:
-        for path, video in mine.items():
-            try:
-                counts[_index(catalogue, pipeline, maker, path, video, known.get(path, ("", 0))[0])] += 1
-            except (VsumError, OSError, av.FFmpegError) as error:
-                notice(f"vsum: {about(video, error)}")
-                failed.append(path)
+        for outcome in each_video(attempt, list(mine)):
+            counts[outcome] += 1
             progress.update()
     roots = tuple(os.path.join(os.path.realpath(given), "") for given in inputs)  # noqa: PTH118
     gone = [
@@ -71,9 +77,7 @@ def update(
         if known[path][1] in present and path not in paths and not Path(path).exists()
     ]
     catalogue.forget(gone + failed)
-    return counts + Counter(
-        forgotten=sum(known[path][1] not in present for path in set(gone)), failed=len(failed)
-    )
+    return counts + Counter(forgotten=sum(known[path][1] not in present for path in set(gone)))
 
 
 def _index(

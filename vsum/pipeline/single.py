@@ -75,7 +75,7 @@ class Pipeline:
             return self.summary
         if not isinstance(self.summary, Highlights):
             raise VsumError("importance= needs summary=highlights")
-        model = ImportanceModel(self.importance)
+        model = ImportanceModel(self.importance, self.compute.chosen_device)
         _ = model.checkpoint
         return replace(self.summary, scorer=Trained(model))
 

@@ -63,14 +63,11 @@ class Sighting:
         """The best first, each with the one of these ranked moments that shows it best."""
         subjects = np.flatnonzero(_IS_SUBJECT)
         first, *rivals = subjects[np.argsort(self.shortfalls[subjects])][:3].tolist()
-        # Events and activities are the least certain words, so they are never joined with things.
-        if not (_IS_BEING | _IS_THING)[first] and (beings := self._plain(moments, _IS_BEING, 0)):
-            first = beings[0] if self.in_doubt and self.shortfalls[beings[0]] < LIKELY else first
-        others = [*[self.place] * (self.place is not None), *self._plain(moments, ~_IS_SUBJECT)]
-        if _IS_BEING[first]:
-            others += [p for p in self._plain(moments, _IS_BEING) if self.shortfalls[p] < LIKELY]
+        others = [] if self.place is None else [self.place]
+        if _IS_BEING[first]:  # events are the least certain words, so they are never joined with things
+            others += [p for p in self._plain(moments, _IS_BEING) if self.shortfalls[p] < CERTAIN]
             others += self._plain(moments, _IS_THING)
-        options = [*([first, other] for other in others if other and _differ(first, other)), [first]]
+        options = [*([first, other] for other in others if _differ(first, other)), [first]]
         options += [[p] for p in rivals if self.shortfalls[p] < CERTAIN]
         titles = []
         for parts in options:
@@ -79,12 +76,12 @@ class Sighting:
             titles.append((title[0].upper() + title[1:], int(moments[fit.argmax()])))
         return titles
 
-    def _plain(self, moments: Array, kind: Array, least: float = CLEAR) -> list[int]:
+    def _plain(self, moments: Array, kind: Array) -> list[int]:
         """The phrases of a kind that these moments plainly show, and that the whole film does not."""
         phrases, own = np.flatnonzero(kind), self.cosines[moments]
         seen = np.unique(phrases[_plainly_seen(own[:, phrases])])
         lead = own.max(axis=0)[seen] - np.median(self.cosines[:, seen], axis=0)
-        return [int(seen[place]) for place in np.argsort(-lead) if lead[place] > least]
+        return [int(seen[place]) for place in np.argsort(-lead) if lead[place] > CLEAR]
 
 
 def _plainly_seen(cosines: Array) -> Array:

@@ -84,7 +84,8 @@ def _spoken_titles(talk: Talk, times: Array) -> list[list[str]]:
             Passage([talk.sentences[i].text for i in inside], unit(weights @ talk.vectors[inside]))
         )
     titles = keyphrase_titles(passages, talk.language, talk.embed)
-    if talk.language == "en" and len(times) > 2 and len(inside) and talk.asides[inside].mean() > 0.15:
+    brief = end - start < talk.duration / 8 and len(inside)
+    if talk.language == "en" and brief and talk.asides[inside].mean() > 0.15:
         titles[-1].insert(0, "Outro")
     return titles
 

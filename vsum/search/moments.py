@@ -24,7 +24,8 @@ FITS = 0.5
 SENTENCE_TO_PICTURE, PICTURE_TO_PICTURE, SENTENCE_TO_SENTENCE = 1.55, 0.75, 0.5
 SAME_SUBJECT = 0.7
 """The cosine between neighbouring frames below which an event cannot go on."""
-SHORTEST_EVENT = 6.0
+SHORTEST_EVENT = 7.0
+"""Seconds, unless the subject changes sooner. One frame in two seconds cannot place an event closer."""
 
 
 @dataclass(frozen=True)

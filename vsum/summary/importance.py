@@ -83,7 +83,7 @@ class ZeroShot:
             * standardized((timeline.times[:-1] - timeline.duration / 2) ** 2)
             * min(1, worth.std())
         )
-        return standardized(smoothed(footage, worth, 2), 0.1)
+        return standardized(smoothed(footage, worth, 2), noise=1)
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,9 @@ class Grade(IntEnum):
 
     GOOD = 0
     POOR = 1
-    """Frozen, blurred, credits, a glimpse, silence or idle words in a talk, or a sentence's first part."""
+    """Frozen, blurred, credits, a glimpse, a talk's silence or idle words, or a sentence's start."""
     BAD = 2
-    """Blank, a transition, a greeting, a sponsor, or the rest of a sentence."""
+    """Blank, a transition, a flash, a greeting, a sponsor, or the rest of a sentence."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def segments(footage: Footage, pace: float, budget: float, asked: Array) -> list
     calm = action(footage) if footage.has("signals") else np.zeros(timeline.frames)
     shots = [shot.frames for shot in footage.shots] if footage.has("shots") else [(0, timeline.frames)]
     silent = [
-        Segment(part, max(grade, Grade(timeline.seconds(part) < pace / 2)))
+        Segment(part, max(grade, Grade(sum(timeline.seconds(part) < pace / n for n in (2, 5)))))
         for first, last in shots
         for grade in Grade
         for start, end in runs(grades[first:last] == grade)
@@ -92,7 +92,7 @@ def _split(timeline: Timeline, span: Frames, cost: Array, longest: float) -> Ite
 
 
 def _spoken(footage: Footage, talk: Talk, pace: float, budget: float) -> Iterator[Segment]:
-    """Sentences from pause to pause. Those with no pause between them stay together, as do brief ones."""
+    """Sentences from pause to pause. Brief ones stay together, as do those with no pause between."""
     timeline, (begins, ends) = footage.timeline, talk.spans.T
     noise = (
         footage.voice.noise_at(timeline.times) if footage.has("voice") else np.zeros(timeline.frames + 1)

@@ -1,11 +1,12 @@
 """From any frame scores to clips of a given length."""
 
-from collections.abc import Iterator
+from functools import partial
+from itertools import product
 
 import numpy as np
 
-from vsum.core.arrays import Array, runs, unit
-from vsum.core.timeline import Frames, tile
+from vsum.core.arrays import Array, moving_mean, runs, unit
+from vsum.core.timeline import Frames, mask, tile
 from vsum.footage import Footage
 from vsum.summary import Selection
 from vsum.summary.coverage import Coverage
@@ -14,80 +15,146 @@ from vsum.summary.segments import Grade, Segment
 
 NEAR_ENOUGH, NEAR_ENOUGH_IN_SENTENCES = 0.03, 0.14
 """The share of the length that may stay unused before worse footage is let in."""
+TOPICS_MATTER = 3
+"""A listener misses a topic more than a viewer misses a view."""
 
 
 def select(
     footage: Footage, segments: list[Segment], importance: Array, budget: float, spread: float
 ) -> Selection:
     """Greedily the most importance, and `spread` times coverage, for each second."""
-    timeline = footage.timeline
-    spans = np.array([segment.frames for segment in segments])
-    seconds, grades = np.diff(timeline.times[spans])[:, 0], np.array([s.grade for s in segments])
-    worth = np.add.reduceat(importance, spans[:, 0]) / np.diff(spans)[:, 0]
-    needs = seconds * worth * (grades == grades.min())
-    usual = float(np.median(seconds[grades == grades.min()]))
-    reach = timeline.duration * usual / budget + 1e-3
-    coverage = Coverage(
-        _vectors(footage, segments, spans), timeline.times[spans].mean(axis=1), needs, reach
+    draft = _Draft(footage, segments, importance, budget, spread)
+    steps = (
+        partial(draft.add_whole, Grade.GOOD),
+        draft.swap,
+        partial(draft.add_parts, Grade.GOOD),
+        partial(draft.add_whole, Grade.POOR),
+        partial(draft.add_parts, Grade.POOR),
+        partial(draft.add_parts, Grade.POOR, speech=True),
+        partial(draft.add_whole, Grade.BAD),
+        partial(draft.add_parts, Grade.BAD),
+        partial(draft.add_parts, Grade.BAD, speech=True),
     )
-    slack = budget * (NEAR_ENOUGH_IN_SENTENCES if footage.talk else NEAR_ENOUGH)
-    taken, left, ranking = np.zeros(timeline.frames, bool), budget + 1e-9, list[tuple[int, int, bool]]()
+    for step in steps:
+        if not draft.is_full:
+            step()
+    taken, best = mask(draft.chosen.values(), footage.timeline.frames), int(importance.argmax())
+    return Selection(_clips(footage, taken) or [(best, best + 1)], importance, draft.ranking())
 
-    def take(segment: Segment, span: Frames) -> None:
-        nonlocal left
-        if span[0] < span[1]:
-            taken[slice(*span)] = True
-            left -= timeline.seconds(span)
-            ranking.append((*span, bool(segment.sentences)))
 
-    def value(one: int) -> float:
+class _Draft:
+    """A summary in the making, which never goes over its length."""
+
+    def __init__(
+        self, footage: Footage, segments: list[Segment], importance: Array, budget: float, spread: float
+    ) -> None:
+        self.footage, self.timeline, self.segments, self.budget = (
+            footage,
+            footage.timeline,
+            segments,
+            budget,
+        )
+        spans = np.array([segment.frames for segment in segments])
+        times = self.timeline.times[spans]
+        self.seconds, self.grades = (
+            np.diff(times)[:, 0],
+            np.array([segment.grade for segment in segments]),
+        )
+        self.worth = np.add.reduceat(importance, spans[:, 0]) / np.diff(spans)[:, 0]
+        best = self.grades == self.grades.min()
+        usual = float(np.median(self.seconds[best])) + 1e-3
+        reach = self.timeline.duration * usual / budget
+        self.coverage = Coverage(
+            _vectors(footage, segments, spans),
+            times.mean(axis=1),
+            self.seconds * self.worth * best,
+            reach,
+        )
         # A short segment covers no more than one of the usual length would.
-        return float(worth[one] + spread * coverage.gain(one) * budget / max(seconds[one], usual, 1e-3))
+        self.spreads = spread * budget / np.maximum(self.seconds, usual)
+        if footage.talk:
+            self.spreads *= np.where(footage.talk.carries(times[:, 0]), TOPICS_MATTER, 1)
+        self.slack = budget * (NEAR_ENOUGH_IN_SENTENCES if footage.talk else NEAR_ENOUGH)
+        self.left = budget + 1e-9
+        self.chosen: dict[int, Frames] = {}
+        """By segment, in the order of choosing."""
 
-    for grade in Grade:
-        if left <= slack:
-            break
-        offered = np.flatnonzero(grades == grade)
+    @property
+    def is_full(self) -> bool:
+        return self.left <= self.slack
 
-        def gain(place: int, offered: Array = offered) -> float:
-            return value(offered[place]) if seconds[offered[place]] <= left else -1
+    def value(self, one: int) -> float:
+        return float(self.worth[one] + self.spreads[one] * self.coverage.gain(one))
 
-        for one in (offered[place] for place in lazy_greedy(len(offered), gain)):
-            take(segments[one], segments[one].frames)
-            coverage.add(one)
-            if grade and left <= slack:
+    def add_whole(self, grade: Grade) -> None:
+        offered = [
+            one for one in np.flatnonzero(self.grades == grade).tolist() if one not in self.chosen
+        ]
+
+        def gain(place: int) -> float:
+            return self.value(offered[place]) if self.seconds[offered[place]] <= self.left else -1
+
+        for place in lazy_greedy(len(offered), gain):
+            self._take(offered[place], self.segments[offered[place]].frames)
+            if grade > Grade.GOOD and self.is_full:
                 break
-        # What is left fits no whole segment. Speech is cut into only when nothing else remains.
-        last = grade == Grade.BAD
-        rest = [segments[one] for one in np.lexsort((-worth, grades)) if last or grades[one] == grade]
-        for segment, from_end in _trimmings(footage, rest, taken, speech_too=last):
-            if left <= slack:
-                break
-            start, end = segment.frames
-            if from_end:
-                start = max(start, int(np.searchsorted(timeline.times, timeline.times[end] - left)))
-            else:
-                end = min(end, int(timeline.edge_before(timeline.times[start] + left - 1e-6)))
-            take(segment, (start, end))
-    unused = (one for one, segment in enumerate(segments) if not taken[slice(*segment.frames)].all())
-    for one in sorted(unused, key=lambda one: (grades[one], -value(one))):
-        ranking.append((*segments[one].frames, bool(segments[one].sentences)))
-    best = int(importance.argmax())
-    return Selection(_clips(footage, taken) or [(best, best + 1)], importance, ranking)
 
+    def swap(self) -> None:
+        """Sentences cannot be trimmed, so a longer one takes a shorter one's place if that gains."""
+        spoken = np.array([bool(s.sentences) and s.grade == Grade.GOOD for s in self.segments])
+        while not self.is_full and (inside := [one for one in self.chosen if spoken[one]]):
+            outside = np.setdiff1d(np.flatnonzero(spoken), inside)
+            longer, gains = (
+                v[outside][:, None] - v[inside] for v in (self.seconds, self.seconds * self.worth)
+            )
+            gains[(longer <= 0) | (longer > self.left)] = 0
+            if gains.max(initial=0) <= 0:
+                return
+            new, old = np.unravel_index(gains.argmax(), gains.shape)
+            self.left += self.timeline.seconds(self.chosen.pop(inside[old]))
+            self._take(int(outside[new]), self.segments[outside[new]].frames)
 
-def _trimmings(
-    footage: Footage, segments: list[Segment], taken: Array, speech_too: bool
-) -> Iterator[tuple[Segment, bool]]:
-    """Segments to take a part of, and whether from their end. First those that lengthen a clip."""
-    cuts = {shot.start_frame for shot in footage.shots} if footage.has("shots") else set()
-    for silent, touching in ((True, True), (True, False), *[(False, False)] * speech_too):
-        for segment in (s for s in segments if silent != bool(s.sentences)):
-            start, end = segment.frames
-            follows = start > 0 and taken[start - 1] and start not in cuts
-            leads = end < len(taken) and taken[end] and end not in cuts
-            if not taken[start:end].any() and (follows or leads or not touching):
-                yield segment, bool(leads and not follows)
+    def add_parts(self, grade: Grade, speech: bool = False) -> None:
+        """Of segments that are too long for what is left: first those that lengthen a clip."""
+        cuts = {shot.start_frame for shot in self.footage.shots} if self.footage.has("shots") else set()
+        offered = [
+            one for one in np.argsort(-self.worth, kind="stable").tolist() if self.grades[one] <= grade
+        ]
+        for lengthening, one in product((True, False), offered):
+            (start, end), times = self.segments[one].frames, self.timeline.times
+            if self.is_full or one in self.chosen or bool(self.segments[one].sentences) != speech:
+                continue
+            follows = self.chosen.get(one - 1, (0, -1))[1] == start and start not in cuts
+            leads = self.chosen.get(one + 1, (-1, 0))[0] == end and end not in cuts and not speech
+            if follows or not (lengthening or leads):
+                end = self._end(start, end, speech)
+            elif leads:
+                start = max(start, int(np.searchsorted(times, times[end] - self.left)))
+            if start < end and (follows or leads or not lengthening):
+                self._take(one, (start, end))
+
+    def ranking(self) -> list[tuple[int, int, bool]]:
+        rest = (
+            one for one, segment in enumerate(self.segments) if self.chosen.get(one) != segment.frames
+        )
+        rest_ranked = sorted(rest, key=lambda one: (self.grades[one], -self.value(one)))
+        spans = [*self.chosen.items(), *((one, self.segments[one].frames) for one in rest_ranked)]
+        return [(start, end, bool(self.segments[one].sentences)) for one, (start, end) in spans]
+
+    def _end(self, start: int, end: int, speech: bool) -> int:
+        """As late as the length allows; in speech, at the best pause that fills it."""
+        last = min(end, int(self.timeline.edge_before(self.timeline.times[start] + self.left - 1e-6)))
+        if not (speech and start < last < end and self.footage.has("voice")):
+            return last
+        first = min(
+            last, int(self.timeline.edge_before(self.timeline.times[start] + self.left - self.slack)) + 1
+        )
+        return first + int(self.footage.voice.noise_at(self.timeline.times[first : last + 1]).argmin())
+
+    def _take(self, one: int, span: Frames) -> None:
+        self.chosen[one] = span
+        self.left -= self.timeline.seconds(span)
+        self.coverage.add(one)
 
 
 def _vectors(footage: Footage, segments: list[Segment], spans: Array) -> Array:
@@ -101,7 +168,8 @@ def _vectors(footage: Footage, segments: list[Segment], spans: Array) -> Array:
         seen = features[np.searchsorted(footage.moments.spans[:, 0], middles, side="right") - 1]
     if talk is None:
         return seen
-    said = unit(np.array([talk.topical[segment.sentences].sum(axis=0) for segment in segments]))
+    topics = moving_mean(talk.topical, 2)  # one sentence alone says little about its topic
+    said = unit(np.array([topics[segment.sentences].sum(axis=0) for segment in segments]))
     carried = talk.carries(footage.timeline.times[middles])[:, None]
     return np.hstack([seen * ~carried, said * carried])
 

@@ -48,7 +48,10 @@ class Module(LightningModule):
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
         with checking_settings("optimizer"):
-            optimizer = self.make_optimizer(self.parameter_groups())
+            # Mixed precision cannot clip the gradients of a fused optimizer, which unscales them itself.
+            fused = getattr(self.make_optimizer, "keywords", {}).get("fused")
+            unfused = {"fused": False} if fused and self.trainer.gradient_clip_val else {}
+            optimizer = self.make_optimizer(self.parameter_groups(), **unfused)
         return [optimizer], [torch.optim.lr_scheduler.ExponentialLR(optimizer, self.decay)]
 
     def loss(self, batch: Batch) -> Tensor:

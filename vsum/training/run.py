@@ -9,7 +9,7 @@ import pytorch_lightning as pl
 import torch
 from pytorch_lightning.callbacks import Callback, ModelCheckpoint, TQDMProgressBar
 from pytorch_lightning.loggers import Logger
-from pytorch_lightning.plugins.environments import SLURMEnvironment
+from pytorch_lightning.plugins.environments import LightningEnvironment, SLURMEnvironment
 from pytorch_lightning.plugins.io import TorchCheckpointIO
 from torch.multiprocessing.spawn import ProcessRaisedException
 
@@ -102,7 +102,10 @@ def train(
             default_root_dir=out,
             callbacks=callbacks,
             logger=logger or False,
-            plugins=[WholeCheckpoints()],
+            plugins=[
+                WholeCheckpoints(),
+                *[LightningEnvironment()] * (arguments.get("strategy") == "ddp_spawn"),
+            ],
             **arguments,
         )
     last, chosen = out / "last.ckpt", out / "best.ckpt"
@@ -134,12 +137,19 @@ def _best_score(last: Path, best: ModelCheckpoint) -> float | None:
     return None if score is None else float(score)
 
 
+def _launched() -> bool:
+    """Whether something else has started a process for each rank. A SLURM job of one task has not."""
+    return "LOCAL_RANK" in os.environ or (
+        SLURMEnvironment.detect() and int(os.environ["SLURM_NTASKS"]) > 1
+    )
+
+
 def _automatic(arguments: dict[str, Any]) -> dict[str, Any]:
     chosen = dict(arguments)
     cuda = torch.cuda.device_count() > 0 and chosen.get("accelerator", "auto") != "cpu"
     if chosen.get("precision") == "auto":
         chosen["precision"] = "bf16-mixed" if cuda else "32-true"
-    if chosen.get("strategy") == "ddp" and not (SLURMEnvironment.detect() or "LOCAL_RANK" in os.environ):
+    if chosen.get("strategy") == "ddp" and not _launched():
         # Plain DDP starts its ranks by running the command again, which under -m reruns the sweep.
         chosen["strategy"] = "ddp_spawn"
     return chosen

@@ -102,7 +102,7 @@ function useKeyframes(trouble) {
 
 // Browsers give one code for a file that is gone and for one they cannot read; only the message differs.
 function diagnose() {
-  const unplayable = !original.error || /DEMUXER|DECODE|decod/.test(original.error.message);
+  const unplayable = !/Format error|Failed to open|404/.test(original.error?.message);
   useKeyframes(
     unplayable
       ? "This browser cannot play the original. With export=share, vsum makes a copy that it can."
