@@ -4,9 +4,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.common import BUNNY, DATA, ROOT, TEARS, measure, program, script, show
+from benchmarks.breadth import COPIES, copy
+from benchmarks.common import BUNNY, DATA, ROOT, measure, program, script, show
+from vsum.encoders.converted import converted
 from vsum.encoders.specs import SIGLIP
+from vsum.encoders.whisper import CONVERTER, Speech
 
+TELEVISION, TALK = DATA / "shots/climate.mp4", DATA / "talks/interview_polar_adaptations.webm"
 STOCK = [sys.executable, ROOT / "benchmarks/stock.py"]
 EXTRACT = (
     "import sys, pathlib; from vsum.encoders.features import Backbone, Extractor;"
@@ -20,11 +24,30 @@ def quickest(*command: object) -> float:
 
 def main() -> None:
     for precision in ("auto", "fp32"):  # downloads and converts, once
-        measure(*script("infer", DATA / "awkward/cover_art.webm", f"compute.precision={precision}"))
-    rows = []
-    for video in (BUNNY, TEARS):
+        measure(*script("infer", DATA / "shots/soccer.mp4", f"compute.precision={precision}"))
+    rows, full_hd = [], copy("1080p.mp4", COPIES["1080p.mp4"])
+    for video in (BUNNY, TELEVISION, full_hd):
         peer = quickest(program("scenedetect"), "-i", video, "detect-adaptive")
         rows.append([f"task=shots, {video.stem}", quickest(*script("infer", video, "task=shots")), peer])
+    rows.append(
+        [
+            "everything, television",
+            quickest(*script("infer", TELEVISION)),
+            measure(*STOCK, "front_end", TELEVISION).seconds,
+        ]
+    )
+    talk, model = (
+        copy("talk.mp4", "-preset superfast", TALK),
+        Speech().whisper("en"),
+    )  # away from its subtitles
+    whisper = converted(model, CONVERTER, model, model.name, model.revision)
+    rows.append(
+        [
+            "everything, a talk",
+            quickest(*script("infer", talk)),
+            measure(*STOCK, "with_speech", talk, whisper).seconds,
+        ]
+    )
     with tempfile.TemporaryDirectory() as folder:
         cache, stock = Path(folder), measure(*STOCK, "front_end", BUNNY).seconds
         first = measure(*script("infer", BUNNY), cache=cache).seconds

@@ -27,6 +27,14 @@ def front_end(path: str) -> None:
         network(normalize(batch / 255, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]))
 
 
+def with_speech(path: str, whisper: str) -> None:
+    """`whisper` is the folder of the very model that vsum converted."""
+    from faster_whisper import WhisperModel
+
+    front_end(path)
+    list(WhisperModel(whisper).transcribe(path)[0])
+
+
 @torch.inference_mode()
 def extraction(model: str, *paths: str) -> None:
     if model.startswith("timm/"):
@@ -40,4 +48,6 @@ def extraction(model: str, *paths: str) -> None:
 
 
 if __name__ == "__main__":
-    {"front_end": front_end, "extraction": extraction}[sys.argv[1]](*sys.argv[2:])
+    {"front_end": front_end, "with_speech": with_speech, "extraction": extraction}[sys.argv[1]](
+        *sys.argv[2:]
+    )

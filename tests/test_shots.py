@@ -60,7 +60,7 @@ def test_a_flash_a_fast_pan_and_shaking_are_no_cuts(tmp_path):
 
 
 def test_a_push_and_shots_of_two_frames(tmp_path):
-    old, new = take(1), take(2)
+    old, new = take(1) / 2, take(2) / 2 + 120  # between look-alike pictures, a push is a pan
     pushing = [np.hstack([old[50 + n][:, 16 * n :], new[n][:, : 16 * n]]) for n in range(16)]
     [push] = transitions(np.concatenate([old[:50], pushing, new[16:]]), tmp_path)
     assert (push.kind, push.middle) == ("wipe", pytest.approx(58, abs=3))
