@@ -18,7 +18,7 @@ def numbered(number, shot_frames=20):
     pattern = np.random.default_rng(number // shot_frames).integers(0, 256, (4, 5, 3), np.uint8)
     picture = np.kron(pattern, np.ones((24, 32, 1), np.uint8))
     code = number ^ number >> 1  # a Gray code: many bits flipping at once would look like a cut
-    picture[:24] = np.repeat(255 * (code >> np.arange(BITS) & 1), WIDTH // BITS)[:, None]
+    picture[:24] = np.repeat(72 + 112 * (code >> np.arange(BITS) & 1), WIDTH // BITS)[:, None]
     picture[-24:, :32] = (200, 30, 30)
     return picture
 

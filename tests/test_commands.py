@@ -226,16 +226,20 @@ def scene_starts(out, *settings):
 
 @pytest.mark.parametrize("experiment", ["histogram", "hybrid"])
 def test_deepsss_baselines_run(experiment, toys, tmp_path):
-    assert scene_starts(tmp_path, *toys.films, f"experiment={experiment}") == [0, 8]
+    # They count their own shots, and histograms find only seven of the sixteen.
+    settings = [
+        *toys.films,
+        f"experiment={experiment}",
+        "scenes.methods.0.min_shots=1" if experiment == "hybrid" else "scenes.min_shots=1",
+    ]
+    assert scene_starts(tmp_path, *settings) == [0, 4, 8, 12]
 
 
 def test_deepsss_parts_scenes_by_its_text_term_alone(toys, tmp_path):
     # Between places the captions share fewer words than within one, whatever the colours do.
-    only_text = [*toys.films, "experiment=paper", "scenes.alpha=1", "scenes.min_shots=4"]
-    assert scene_starts(tmp_path, *only_text, "scenes.theta=0.99")[:2] == [0, 4]
-    assert scene_starts(tmp_path, *only_text, "scenes.theta=0.99") != scene_starts(
-        tmp_path, *only_text, "scenes.theta=0"
-    )
+    only_text = [*toys.films, "experiment=paper", "scenes.alpha=1", "scenes.min_shots=1"]
+    eager, strict = (scene_starts(tmp_path, *only_text, f"scenes.theta={theta}") for theta in (0.99, 0))
+    assert {0, 4, 8, 12} <= set(eager) and len(strict) < len(eager)
 
 
 def test_a_shot_list_leaves_the_method_its_own_fades(tmp_path):

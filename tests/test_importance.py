@@ -103,7 +103,10 @@ def test_a_model_trained_on_videos_steers_a_summary_by_time(toys, tmp_path):
     run("train", "model=importance", *data, "backbone=mobilenet", "summarizer=linear", f"out={tmp_path}")
     model = f"importance={tmp_path / 'best.ckpt'}"
     run("infer", toys.film, *LIGHT, model, "summary.coverage=0", "render=false", f"out={tmp_path}")
-    assert all(8 <= clip.start < 16 for clip in Analysis.load(tmp_path / "shapes/analysis.json").summary)
+    analysis = Analysis.load(tmp_path / "shapes/analysis.json")
+    assert all(8 <= frame / 12 < 16 for frame in np.argsort(analysis.importance)[-72:])
+    liked = sum(clip.duration for clip in analysis.summary if 8 <= clip.start < 16)
+    assert liked > 2 / 3 * analysis.summary_seconds
     assert "trained on all of these" in refusal("evaluate", *data, model, f"out={tmp_path}")
 
 

@@ -25,6 +25,7 @@ def run(job: Job) -> float | None:
 
     from lightning_fabric.utilities.exceptions import MisconfigurationException
     from pytorch_lightning import Trainer
+    from pytorch_lightning.utilities import rank_zero_only
 
     from vsum.training.run import train
 
@@ -40,7 +41,7 @@ def run(job: Job) -> float | None:
             score = train(module, data, job.out, job["seed"], logger, job["trainer"])
         except MisconfigurationException as error:
             raise VsumError(f"impossible trainer settings: {first_line(error)}") from error
-        if module.trainer.is_global_zero:
+        if rank_zero_only.rank == 0:  # type: ignore[attr-defined]
             if score is not None:
                 write_json(
                     job.out / "validation.json", {"mean": {module.monitor: score}, "per_item": {}}

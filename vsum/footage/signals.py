@@ -13,7 +13,7 @@ HISTORY = LAGS[-1]
 CUES = 77
 """The first columns of a row, which the shot detector reads. Trained detectors rely on each one's
 place and meaning, so new ones go at the end."""
-_BRIGHTNESS, _CONTRAST, _MISMATCH, _MEDIAN_BLOCK, _INK_CHANGE = 0, 1, 4, 42, 65
+_BRIGHTNESS, _CONTRAST, _INK_CHANGE = 0, 1, 65
 _STEP, _SHARPNESS, _BACKGROUND, _SPOT, _LAYOUT = range(CUES, CUES + 5)
 _INK = 24
 _WINDOW = np.outer(np.hanning(20)[1:-1], np.hanning(34)[1:-1]).astype(np.float32) ** 0.5
@@ -68,14 +68,6 @@ class Signals:
     def step(self) -> Array:
         """Rises with the difference from the very frame before, whatever the stride."""
         return self._column(_STEP)
-
-    @property
-    def sudden(self) -> Array:
-        """Most of the picture changes, by far more than in the four steps before and after."""
-        change = self._column(_MEDIAN_BLOCK)[:: self.stride] ** 2
-        around = np.lib.stride_tricks.sliding_window_view(np.pad(change, 4), 4).max(axis=1)
-        calm = change > 3 * np.maximum(around[:-5], around[5:])
-        return calm & (change > 0.04) & (self._column(_MISMATCH)[:: self.stride] > 0.3)
 
     @cached_property
     def blank(self) -> Array:

@@ -45,8 +45,6 @@ class LearnedShots:
         stride, step = signals.stride, signals.step
         seconds = np.diff(timeline.times[:-1:stride], prepend=-stride / timeline.rate)
         probabilities = self._classify(with_pace(signals.cues[::stride], seconds))
-        # Graphics that stay on screen through a cut make the network unsure of it.
-        probabilities[signals.sudden, 1] **= 0.25
 
         def in_frames(t: Transition) -> Transition:
             first = max((t.start_frame - 1) * stride + 1, 0)
