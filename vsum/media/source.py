@@ -187,11 +187,10 @@ def _main_stream(path: Path, container: InputContainer) -> VideoStream:
 
 
 def _seconds_of(stream: VideoStream) -> float:
-    """As far as the header tells. Matroska has it in a tag."""
-    if stream.duration and stream.time_base:
-        return float(stream.duration * stream.time_base)
-    match = re.fullmatch(r"(\d+):(\d+):([\d.]+)", stream.metadata.get("DURATION", ""))
-    return 3600 * int(match[1]) + 60 * int(match[2]) + float(match[3]) if match else np.inf
+    """As far as the header tells. Matroska has it in a tag, and its `duration` may be the file's."""
+    if match := re.fullmatch(r"(\d+):(\d+):([\d.]+)", stream.metadata.get("DURATION", "")):
+        return 3600 * int(match[1]) + 60 * int(match[2]) + float(match[3])
+    return float(stream.duration * stream.time_base) if stream.duration and stream.time_base else np.inf
 
 
 def _is_whole(path: Path, stream: VideoStream) -> bool:

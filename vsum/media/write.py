@@ -114,7 +114,7 @@ def _sound(recording: Recording, index: Index, clips: Sequence[Frames], level: b
 class _SoundTrack:
     def __init__(self, output: OutputContainer, blocks: Iterator[Array]) -> None:
         self.output, self.blocks, self.written = output, blocks, 0
-        self.stream = output.add_stream("aac", sound.RATE, {"aac_coder": "fast"}, layout="stereo")
+        self.stream = output.add_stream("aac", sound.RATE, layout="stereo")
         self.stream.bit_rate = 160_000
 
     def write_until(self, seconds: float) -> None:
