@@ -28,7 +28,7 @@ def main() -> None:
         opened = open_film(film, Pipeline(shots=ThresholdShots()))
         assert opened and film.scenes
         footage, shots = opened
-        truth, f = read_scenes(film.scenes, shots), {}
+        truth, f = read_scenes(film.scenes, shots, footage.timeline), {}
         similarities = {alpha: DeepSSS(alpha).similarities(footage) for alpha in ALPHAS}
         for alpha, theta in product(ALPHAS.tolist(), THETAS.tolist()):
             starts = [

@@ -71,7 +71,7 @@ class Generated(Extractor):
     def images(self, paths: Sequence[Path]) -> Array:
         return self.table(len(paths), 768)
 
-    def sentences(self, sentences: Sequence[str]) -> Array:
+    def sentences(self, sentences: Sequence[str], root: Path | None = None) -> Array:
         return self.table(len(sentences), 768)
 
 

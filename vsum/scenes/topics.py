@@ -26,7 +26,7 @@ LENGTH_POWER = 0.6
 
 @dataclass(frozen=True)
 class TopicCues:
-    # Chosen by cross-validation, in benchmarks/chapters.py.
+    # Chosen on publishers' chapters; benchmarks/chapters.py scores the settings around them.
     cohesion: float = 2.0
     openings: float = 0.5
     penalty: float = 1.75
