@@ -2,6 +2,7 @@
 
 import heapq
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -34,7 +35,10 @@ class Library:
         """The best hits for a sentence, or for a picture given as a `Path`. None if nothing fits."""
         require(count >= 1, "count must be at least 1")
         asked = Query(query if isinstance(query, str) else Path(query), self._semantics)
-        self._refresh()
+        with ThreadPoolExecutor(1) as pool:  # the vectors are read while the model loads
+            reading = pool.submit(self._refresh)
+            _ = asked.vector
+            reading.result()
         found: dict[int, list[Found]] = defaultdict(list)
         leads = {content: asked.lead(seen) for content, seen in self._seen.items()}
         for content in heapq.nlargest(count, leads, key=lambda content: leads[content].max()):

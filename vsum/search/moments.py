@@ -53,7 +53,7 @@ class Query:
         return words - stop_words("en")
 
     @cached_property
-    def _vector(self) -> Array | None:
+    def vector(self) -> Array | None:
         if isinstance(self.given, Path):
             return unit(self.semantics.picture(self.given))
         # The backbone finds gibberish in any picture with writing or noise in it.
@@ -61,9 +61,9 @@ class Query:
 
     def lead(self, seen: Seen) -> Array:
         """For each sample, the logit of its score."""
-        if self._vector is None:
+        if self.vector is None:
             return np.full(len(seen.codes), -9.0)
-        cosines = seen.cosines(self._vector)
+        cosines = seen.cosines(self.vector)
         if isinstance(self.given, Path):
             return (cosines - PICTURE_TO_PICTURE) / 0.07
         return (cosines - seen.usual) / seen.spread - SENTENCE_TO_PICTURE
