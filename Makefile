@@ -2,9 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 TAGGER := en_core_web_sm
 
-.PHONY: setup demo test bench
+.PHONY: setup demo test bench gpu
 
+# pip compiles what it installs, but not an editable package.
 setup: .venv/.ready
+	@$(BIN)/python -m compileall -q vsum
 
 # Where spaCy's own download cannot be reached, conda-forge has the same model.
 .venv/.ready: pyproject.toml
@@ -28,3 +30,9 @@ test: setup
 bench: setup
 	$(BIN)/pip install --quiet --editable ".[bench]"
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# Installs and downloads nothing, so it also runs in a cluster's own environment.
+gpu: RUN := $(firstword $(wildcard $(BIN)/python) $(PYTHON))
+gpu:
+	$(RUN) -m pytest tests/test_gpu.py
+	$(RUN) -m benchmarks gpu training

@@ -18,6 +18,7 @@ SECTIONS = (
     "retrieval",
     "captions",
     "speed",
+    "serial",
     "breadth",
     "growth",
     "training",

@@ -14,6 +14,7 @@ from tabulate import tabulate
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("VSUM_DATA", ROOT.parent / "shared/data")).absolute()
 OUT = ROOT / "outputs/bench"
+STOCK = [sys.executable, ROOT / "benchmarks/stock.py"]
 BUNNY, TEARS = DATA / "films/big_buck_bunny.mp4", DATA / "films/tears_of_steel.mp4"
 
 
@@ -21,6 +22,7 @@ BUNNY, TEARS = DATA / "films/big_buck_bunny.mp4", DATA / "films/tears_of_steel.m
 class Cost:
     seconds: float
     megabytes: float
+    processor: float
 
 
 # A process inherits its parent's peak memory, so a small one stands in between.
@@ -28,7 +30,8 @@ _WATCH = """
 import resource, subprocess, sys, time
 started = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - started, used.ru_maxrss, used.ru_utime + used.ru_stime)
 """
 
 
@@ -44,8 +47,8 @@ def measure(*command: object, cache: Path | None = None) -> Cost:
         )
     if done.returncode:
         raise RuntimeError(f"{command} failed:\n{done.stderr}")
-    seconds, peak = map(float, done.stdout.split())
-    return Cost(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3))
+    seconds, peak, processor = map(float, done.stdout.split())
+    return Cost(seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), processor)
 
 
 def script(name: str, *arguments: object) -> list[str]:

@@ -1,43 +1,42 @@
-"""Feature extraction on a GPU beside a plain loop, with random weights. `training` also uses a GPU."""
+"""The whole job beside the stock pipeline on one GPU, with random weights and generated videos.
 
+With no GPU the same steps run on the CPU, at a toy's size.
+"""
+
+import os
 import tempfile
-import time
+from pathlib import Path
+from unittest.mock import patch
 
-import numpy as np
-import timm
 import torch
 
-from benchmarks.common import show
-from vsum.encoders.frozen import ImageEncoder
-from vsum.encoders.specs import Backbone, Compute
+from benchmarks import standins
+from benchmarks.common import STOCK, measure, script, show
+from vsum.core.parallel import thread_map
 
 
-def main(
-    device: str = "cuda",
-    frames: int = 4096,
-    models: tuple[str, ...] = ("vit_base_patch16_siglip_224", "vgg16"),
-) -> None:
-    if device == "cuda" and not torch.cuda.is_available():
-        print("Skipped: no CUDA device.")
-        return
-    pictures, rows = np.random.default_rng(0).integers(0, 255, (frames, 224, 224, 3), np.uint8), []
-    for name in models:
-        network = timm.create_model(name, num_classes=0).eval()
-        with tempfile.TemporaryDirectory() as folder:
-            timm.models._hub.save_for_hf(network, folder, safe_serialization=True)
-            encoder = ImageEncoder(Backbone(folder), Compute(device))
-            network.to(device)
-
-            @torch.inference_mode()
-            def plain(some: np.ndarray, network: torch.nn.Module = network) -> None:
-                for batch in torch.from_numpy(some).split(128):
-                    network((batch.permute(0, 3, 1, 2) / 127.5 - 1).to(device)).cpu()
-
-            row: list[object] = [name]
-            for run in (encoder, plain):
-                run(pictures[:256])
-                started = time.perf_counter()
-                run(pictures)
-                row.append(frames / (time.perf_counter() - started))
-            rows.append(row)
-    show(["frames a second", "vsum", "plain loop"], rows, 0)
+def main() -> None:
+    cuda = torch.cuda.is_available()
+    device, layers, seconds, count = ("cuda", 12, 240, 8) if cuda else ("cpu:0", 1, 8, 2)
+    print(
+        torch.cuda.get_device_name() if cuda else "No CUDA device: this only tries the steps.",
+        end="\n\n",
+    )
+    with tempfile.TemporaryDirectory() as name, patch.dict(os.environ, standins.hub(Path(name), layers)):
+        videos = [Path(name, f"{number}.mp4") for number in range(1 + count)]
+        list(
+            thread_map(
+                lambda n: standins.film(videos[n], seconds, 360 if n else 1080, n), range(1 + count)
+            )
+        )
+        # Random weights would see writing anywhere.
+        infer = script("infer", "screen_text=false")
+        for chosen in (device, "cpu"):  # converts the models and embeds vsum's phrases, once
+            measure(*infer, videos[1], f"compute.device={chosen}")
+        rows = []
+        for title, some in {"one video, 1080p": videos[:1], f"{count} videos, 360p": videos[1:]}.items():
+            stock = measure(*STOCK, "on_device", device, *some).seconds
+            ways = ([], [f"compute.device={device}"], [f"compute.device={device}", "compute.codecs=cpu"])
+            ours = [measure(*infer, *some, *way).seconds for way in (*ways, ["compute.device=cpu"])]
+            rows.append([title, *ours, stock, stock / ours[0]])
+    show(["seconds", "default", "GPU", "GPU, no codecs", "CPU", "stock", "times as fast"], rows, 1)

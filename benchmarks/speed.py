@@ -4,14 +4,15 @@ import sys
 import tempfile
 from pathlib import Path
 
+import timm
+
 from benchmarks.breadth import COPIES, copy
-from benchmarks.common import BUNNY, DATA, ROOT, measure, program, script, show
+from benchmarks.common import BUNNY, DATA, STOCK, measure, program, script, show
 from vsum.encoders.converted import converted
 from vsum.encoders.specs import SIGLIP
 from vsum.encoders.whisper import CONVERTER, Speech
 
-TELEVISION, TALK = DATA / "shots/climate.mp4", DATA / "talks/interview_polar_adaptations.webm"
-STOCK = [sys.executable, ROOT / "benchmarks/stock.py"]
+TALK = DATA / "talks/interview_polar_adaptations.webm"
 EXTRACT = (
     "import sys, pathlib; from vsum.encoders.features import Backbone, Extractor;"
     "Extractor(Backbone(sys.argv[1])).clips([pathlib.Path(p) for p in sys.argv[2:]])"
@@ -22,20 +23,27 @@ def quickest(*command: object) -> float:
     return min(measure(*command).seconds for _ in range(2))
 
 
+def television() -> Path:
+    """The three labelled clips in a row, at 360p."""
+    *others, last = sorted(DATA.glob("shots/*.mp4"))
+    scaled = "".join(f"[{n}]scale=640:360,setsar=1[{n}v];" for n in range(3))
+    joined = f"-filter_complex {scaled}[0v][1v][2v]concat=n=3 -preset fast"
+    return copy("television.mp4", joined, last, " ".join(f"-i {path}" for path in others))
+
+
 def main() -> None:
     for precision in ("auto", "fp32"):  # downloads and converts, once
         measure(*script("infer", DATA / "shots/soccer.mp4", f"compute.precision={precision}"))
-    rows, full_hd = [], copy("1080p.mp4", COPIES["1080p.mp4"])
-    for video in (BUNNY, TELEVISION, full_hd):
+    timm.create_model("vgg16.tv_in1k", pretrained=True)
+    rows, short = [], television()
+    long = copy("television_9_minutes.mp4", "-c copy", short, "-stream_loop 3")
+    videos = (BUNNY, long, short, copy("1080p.mp4", COPIES["1080p.mp4"]))
+    for video in videos:
         peer = quickest(program("scenedetect"), "-i", video, "detect-adaptive")
         rows.append([f"task=shots, {video.stem}", quickest(*script("infer", video, "task=shots")), peer])
-    rows.append(
-        [
-            "everything, television",
-            quickest(*script("infer", TELEVISION)),
-            measure(*STOCK, "front_end", TELEVISION).seconds,
-        ]
-    )
+    for video in videos[1:]:
+        peer = measure(*STOCK, "front_end", video).seconds
+        rows.append([f"everything, {video.stem}", quickest(*script("infer", video)), peer])
     talk, model = (
         copy("talk.mp4", "-preset superfast", TALK),
         Speech().whisper("en"),
@@ -51,7 +59,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         cache, stock = Path(folder), measure(*STOCK, "front_end", BUNNY).seconds
         first = measure(*script("infer", BUNNY), cache=cache).seconds
-        rows.append(["everything", first, stock])
+        rows.append([f"everything, {BUNNY.stem}", first, stock])
         rows.append(
             [
                 "everything, fp32 only",
@@ -74,4 +82,4 @@ def main() -> None:
             for command in ([sys.executable, "-c", EXTRACT], [*STOCK, "extraction"])
         )
         rows.append([f"features of {len(some)} clips, {model}", ours, peer])
-    show(["seconds", "vsum", "beside", "times as fast"], [[*row, row[2] / row[1]] for row in rows], 1)
+    show(["seconds", "vsum", "beside", "times as fast"], [[*row, row[2] / row[1]] for row in rows], 2)

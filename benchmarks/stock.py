@@ -18,13 +18,20 @@ def frames(path: str, count: int | None) -> torch.Tensor:
 
 
 @torch.inference_mode()
-def front_end(path: str) -> None:
+def front_end(*paths: str, device: str = "cpu", pretrained: bool = True) -> None:
     import scenedetect
 
-    scenedetect.detect(path, scenedetect.AdaptiveDetector())
-    network = timm.create_model("vgg16.tv_in1k", pretrained=True, num_classes=0).eval()
-    for batch in frames(path, None).split(16):
-        network(normalize(batch / 255, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]))
+    network = timm.create_model("vgg16.tv_in1k", pretrained, num_classes=0).eval().to(device)
+    for path in paths:
+        scenedetect.detect(path, scenedetect.AdaptiveDetector())
+        for batch in frames(path, None).split(16):
+            network(
+                normalize(batch.to(device) / 255, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225])
+            ).cpu()
+
+
+def on_device(device: str, *paths: str) -> None:
+    front_end(*paths, device=device, pretrained=False)
 
 
 def with_speech(path: str, whisper: str) -> None:
@@ -48,6 +55,4 @@ def extraction(model: str, *paths: str) -> None:
 
 
 if __name__ == "__main__":
-    {"front_end": front_end, "with_speech": with_speech, "extraction": extraction}[sys.argv[1]](
-        *sys.argv[2:]
-    )
+    globals()[sys.argv[1]](*sys.argv[2:])

@@ -16,15 +16,22 @@ import torch
 from benchmarks.common import show
 from vsum.core.arrays import Array
 from vsum.data.corpus import Captions, Corpus
+from vsum.data.splices import Splices
 from vsum.encoders.features import Extractor
 from vsum.encoders.hub import Pretrained
+from vsum.footage.signals import CUES
 from vsum.models.embeddings import Adapters
+from vsum.models.importance import ContextProbe
 from vsum.models.lstm import ShowAndTell
+from vsum.models.transitions import TransitionNet
 from vsum.training.captioned import CaptionData, ClipData
 from vsum.training.captioner import Captioner
+from vsum.training.importance import Example, ImportanceRegressor, RatedData
 from vsum.training.joint import JointEmbedding
+from vsum.training.loading import IndexedData
 from vsum.training.losses import InfoNCE
 from vsum.training.run import train
+from vsum.training.transitions import SpliceData, TransitionClassifier
 
 STEPS, WARM_UP = 40, 5
 ADAM = partial(torch.optim.AdamW, lr=1e-4)
@@ -75,6 +82,31 @@ class Generated(Extractor):
         return self.table(len(sentences), 768)
 
 
+class Ratings(RatedData):
+    """Videos of four minutes."""
+
+    validates, fingerprint, prompts = False, "", ()
+
+    def __init__(self) -> None:
+        IndexedData.__init__(self, batch_size=1, workers=0)
+
+    def setup(self, stage: str) -> None:
+        random = np.random.default_rng(0)
+        one = Example(random.standard_normal((120, 768), np.float32), random.random((20, 120)))
+        self.examples = {"train": [one] * 2 * STEPS, "val": []}
+
+    def describe(self) -> dict[str, Any]:
+        return {}
+
+
+class Edits(SpliceData):
+    validates = False
+
+    def setup(self, stage: str) -> None:
+        shape = (2 * STEPS * self.batch_size, 256, CUES + 2)
+        self.examples = {"train": np.random.default_rng(0).integers(0, 5, shape, np.uint8), "val": []}
+
+
 def rates(module: Any, data: Any, out: Path) -> list[float]:
     """Samples a second with vsum and in a bare loop, and the memory of all processes together."""
     times, memory, step = [], [], module.training_step
@@ -101,7 +133,7 @@ def rates(module: Any, data: Any, out: Path) -> list[float]:
         },
     )
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    network = module.network.to(device).train()
+    network = module.to(device).train().network
     batches = [
         {k: v.to(device) for k, v in batch.items()} for batch in islice(data.train_dataloader(), STEPS)
     ]
@@ -109,6 +141,8 @@ def rates(module: Any, data: Any, out: Path) -> list[float]:
     for batch in batches:
         if isinstance(module, Captioner):
             loss = network(batch["visual"], batch["text"])
+        elif not isinstance(module, JointEmbedding):
+            loss = module.loss(batch)
         else:
             scores = network.score(network.sentences(batch["text"]), network.frames(batch["visual"]))
             loss = module.pair_loss(scores, batch["item"][:, None] == batch["item"])
@@ -146,4 +180,10 @@ def main() -> None:
                     *rates(Captioner(ShowAndTell, ADAM), data, folder / f"c{workers}"),
                 ]
             )
+        importance = ImportanceRegressor(ContextProbe, ADAM)
+        rows.append(["importance model", *rates(importance, Ratings(), folder / "i")])
+        detector = TransitionClassifier(partial(TransitionNet, width=80), ADAM)
+        rows.append(
+            ["shot detector", *rates(detector, Edits(Splices(folder, {}, {}), 16), folder / "s")]
+        )
     show(["samples a second", "vsum", "bare loop", "share", "MB, all processes"], rows, 2)

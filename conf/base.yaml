@@ -18,6 +18,7 @@ compute:
   _target_: vsum.encoders.specs.Compute
   device: auto # cpu, cuda, cuda:1, mps
   precision: auto # fp32
+  codecs: auto # cpu, for no NVDEC or NVENC
 
 # vsum writes its own records, so a single run leaves no Hydra folder.
 hydra:

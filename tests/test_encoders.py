@@ -12,7 +12,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 
 from tests.conftest import ROOT, SMALL, run
 from vsum import VsumError
-from vsum.encoders import frozen, hub
+from vsum.encoders import batching, frozen, hub
 from vsum.encoders.hub import Pretrained
 from vsum.encoders.networks import OnDevice, image_network, text_network
 from vsum.encoders.specs import MINILM, Backbone, Compute
@@ -52,7 +52,7 @@ def test_token_0_is_a_word_and_padding_changes_nothing(tmp_path):
     model = transformers.RobertaModel(transformers.RobertaConfig(vocab_size=9, **TINY)).eval()
     network = OnDevice(text_network(Pretrained.named(saved(model, tmp_path))), "cpu", False)
     expected = torch.nn.functional.normalize(model(torch.tensor([[0, 5, 2]])).last_hidden_state.mean(1))
-    batch = frozen._stack([np.array([0, 5, 2]), np.array([0, 5, 6, 7, 2])])
+    batch = batching._stack((np.array([0, 5, 2]), np.array([0, 5, 6, 7, 2])))
     np.testing.assert_allclose(network(batch)[:1], expected.detach(), atol=1e-5)
 
 

@@ -1,5 +1,7 @@
 """The commands. Hydra is used here and nowhere below."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -35,6 +37,7 @@ def _run(command: str, arguments: list[str]) -> None:
         return
     # Idle BLAS threads spin on the cores that the decoders and encoders need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    atexit.register(gc.freeze)  # collecting garbage on the way out takes a tenth of a second
     from vsum.cli.launch import launch
 
     launch(command, arguments, import_module(f"vsum.cli.{command}").run)

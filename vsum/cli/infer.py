@@ -30,7 +30,8 @@ def run(job: Job) -> None:
     from vsum.training.logs import log_files
 
     task, query = job["task"], job["query"] or None
-    pipeline = job.pipeline()
+    videos = find_videos(inputs)
+    pipeline = job.pipeline().for_videos(videos[part::parts])
     pipeline.check(task, query)
     names = [name.strip() for name in job["export"].strip("[]").split(",") if name.strip()]
     exports = check_names(
@@ -39,7 +40,6 @@ def run(job: Job) -> None:
     if task not in ("all", "summary") or not job["render"]:
         exports.remove("summary")
     request = Request(pipeline, task, query, exports)
-    videos = find_videos(inputs)
     share = list(zip(videos, assign_folders(videos, job.out), strict=True))[part::parts]
 
     require(len(videos) == 1 or not job["subtitles"], "subtitles= names one file, so it takes one video")

@@ -2,10 +2,11 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import lru_cache, wraps
-from itertools import islice
+from itertools import count, islice
 from threading import Event, RLock, current_thread, main_thread
 from typing import ParamSpec, TypeVar
 
@@ -21,20 +22,11 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def thread_map(function: Callable[[T], R], items: Iterable[T], workers: int = 0) -> Iterator[R]:
-    """Like `map`, in order, but at most two items a worker ahead, so memory stays bounded."""
-    workers = workers or cores()
-    pending: deque[Future[R]] = deque()
+@contextmanager
+def _pool(workers: int) -> Iterator[ThreadPoolExecutor]:
     pool = ThreadPoolExecutor(workers)
     try:
-        for item in items:
-            if _stopping.is_set():
-                raise KeyboardInterrupt
-            pending.append(pool.submit(function, item))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield pool
     except KeyboardInterrupt:
         _stopping.set()  # only the main thread hears Ctrl+C, and it must not wait for whole videos
         raise
@@ -42,6 +34,42 @@ def thread_map(function: Callable[[T], R], items: Iterable[T], workers: int = 0)
         pool.shutdown(cancel_futures=True)
         if current_thread() is main_thread():
             _stopping.clear()
+
+
+def in_order(futures: Iterable[Future[R]], lead: int) -> Iterator[R]:
+    """Their results. At most `lead` more are taken meanwhile, so memory stays bounded."""
+    pending: deque[Future[R]] = deque()
+    for future in futures:
+        if _stopping.is_set():
+            raise KeyboardInterrupt
+        pending.append(future)
+        if len(pending) > lead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def thread_map(function: Callable[[T], R], items: Iterable[T], workers: int = 0) -> Iterator[R]:
+    """Like `map`, and at most two items a worker ahead."""
+    workers = workers or cores()
+    with _pool(workers) as pool:
+        yield from in_order((pool.submit(function, item) for item in items), 2 * workers)
+
+
+def ahead(items: Iterator[T], lead: int) -> Generator[T, None, None]:
+    """The same items, made on a thread of their own."""
+    with _pool(1) as pool:
+        for made in in_order((pool.submit(list, islice(items, 1)) for _ in count()), lead):
+            if not made:
+                return
+            yield from made
+
+
+def together(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
+    """Two steps that do not need each other. Only the first can show progress."""
+    with _pool(1) as pool:
+        other = pool.submit(second)
+        return first(), other.result()
 
 
 def each_video(function: Callable[[T], R], videos: Sequence[T]) -> Iterator[R]:

@@ -1,25 +1,25 @@
 """Pictures or sentences in, features out: ONNX Runtime on a CPU, torch on a GPU."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from vsum.core.arrays import Array
 from vsum.core.files import digest, input_fingerprint
-from vsum.core.parallel import batched, once, thread_map
+from vsum.core.parallel import once, thread_map
 from vsum.core.provenance import code_key
+from vsum.encoders.batching import Batcher
 from vsum.encoders.converted import converted
 from vsum.encoders.hub import Pretrained
-from vsum.encoders.runtime import Network, load_onnx
+from vsum.encoders.runtime import load_onnx
 from vsum.encoders.specs import SIGLIP, Backbone, Compute
 
 # The encoders measured to keep their features when quantized to int8, and the one layer of each whose
 # outlying activations must stay in float. All others run in fp32 on a CPU.
 INT8_EXCEPT = {(SIGLIP, "image"): "layers.5.mlp.fc2", (SIGLIP, "text"): "layers.0.mlp.fc2"}
-GPU_BATCH = 128
 MAX_TOKENS = 64
 CONVERTER = "vsum.encoders.convert"
 
@@ -45,18 +45,13 @@ class _Encoder:
     @cached_property
     def key(self) -> str:
         """Everything that changes the features."""
-        device = self.compute.chosen_device.partition(":")[0]
-        arithmetic = self.int8_except if device == "cpu" else (device, self.compute.precision)
+        device = self.compute.chosen_device
+        in_torch = device.partition(":")[0], self.compute.precision
+        arithmetic = self.int8_except if device == "cpu" else in_torch
         return digest(self.weights, arithmetic, code_key(__name__, CONVERTER))
 
     def run(self, inputs: Iterable[Array]) -> Iterator[Array]:
-        network = _load(self, self.key)
-        if self.compute.chosen_device == "cpu":
-            # One at a time also keeps int8's ranges, and so each feature, independent of its batch.
-            yield from thread_map(lambda one: network(one[None])[0], inputs)
-        else:
-            for features in thread_map(network, map(_stack, batched(inputs, GPU_BATCH)), workers=1):
-                yield from features
+        return _load(self, self.key)(inputs)
 
 
 class ImageEncoder(_Encoder):
@@ -92,23 +87,17 @@ def _tokenizer(model: Pretrained) -> Tokenizer:
     return tokenizer
 
 
-def _stack(rows: list[Array]) -> Array:
-    """Stack pictures, or token lists padded with −1."""
-    if rows[0].ndim > 1:
-        return np.stack(rows)
-    longest = max(map(len, rows))
-    return np.stack([np.pad(row, (0, longest - len(row)), constant_values=-1) for row in rows])
-
-
 @once
-def _load(encoder: _Encoder, key: str) -> Network:
+def _load(encoder: _Encoder, key: str) -> Callable[[Iterable[Array]], Iterator[Array]]:
     model, backbone, device = encoder.model, encoder.backbone, encoder.compute.chosen_device
     if device != "cpu":
         from vsum.encoders.networks import OnDevice, image_network, text_network
 
         network = image_network(backbone) if backbone else text_network(model)
-        return OnDevice(network, device, reduced=encoder.compute.precision == "auto")
+        return Batcher(OnDevice(network, device, reduced=encoder.compute.precision == "auto"))
     size, tuned = (backbone.size, backbone.finetuned) if backbone else (None, None)
     job = (model.name, model.revision, size, tuned and str(tuned), encoder.int8_except)
     folder = converted(model, CONVERTER, (encoder.weights, encoder.int8_except), *job)
-    return load_onnx(folder / "model.onnx")
+    exported = load_onnx(folder / "model.onnx")
+    # One at a time also keeps int8's ranges, and so each feature, independent of its batch.
+    return partial(thread_map, lambda one: exported(one[None])[0])

@@ -1,17 +1,25 @@
 """Which encoder, and where it runs. Plain values, so that a checkpoint can store them."""
 
+import os
 import shutil
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 from vsum.core.errors import require, suggestion
+from vsum.core.parallel import cores
 from vsum.encoders.hub import Pretrained
 from vsum.models.checkpoint import Checkpoint
 
 SIGLIP = "google/siglip-base-patch16-224"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+CORE_SECONDS = 0.05
+"""The models' work for a second of video: about 0.02, and 0.07 with speech."""
+GPU_START = 5.0
+"""Seconds: three to import torch and transformers, and a guess for CUDA and the weights."""
 
 
 @dataclass(frozen=True)
@@ -40,22 +48,41 @@ class Backbone:
 
 @dataclass(frozen=True)
 class Compute:
-    """`auto` takes a CUDA device if there is one, and the fastest precision that keeps the features."""
+    """`auto` takes a GPU where that is faster, and the fastest precision that keeps the features."""
 
     device: str = "auto"
     precision: str = "auto"
+    codecs: str = "auto"
+    """Whether large videos may go through the GPU's decoder and encoder."""
+    brief: bool = field(default=False, repr=False)
+    """Whether the CPU ends this job before a GPU would have started."""
 
     def __post_init__(self) -> None:
         for key, value, known in (
             ("device", self.device.partition(":")[0], ("auto", "cpu", "cuda", "mps")),
             ("precision", self.precision, ("auto", "fp32")),
+            ("codecs", self.codecs, ("auto", "cpu")),
         ):
             require(value in known, f"compute.{key}={value} is unknown; {suggestion(value, known)}")
+        number = self.device.partition(":")[2]
+        require(
+            not number or number.isdecimal(),
+            f"compute.device={self.device}: give a number, as in cuda:1",
+        )
+
+    def for_durations(self, seconds: Iterable[float]) -> "Compute":
+        if self.device != "auto" or not _has_gpu():
+            return self
+        limit = GPU_START * cores() / CORE_SECONDS
+        return replace(self, brief=all(total < limit for total in accumulate(seconds)))
 
     @cached_property
     def chosen_device(self) -> str:
-        if self.device == "cpu" or (self.device == "auto" and not shutil.which("nvidia-smi")):
-            return "cpu"  # decided without the seconds that importing torch takes
+        """Plain "cpu" is ONNX Runtime. "cpu:0" is torch, and so tries a GPU's path without one."""
+        if self.device.startswith("cpu"):
+            return self.device
+        if self.device == "auto" and (self.brief or not _has_gpu()):
+            return "cpu"
         import torch
 
         if self.device == "auto":
@@ -63,3 +90,18 @@ class Compute:
         found = torch.backends.mps.is_available() if self.device == "mps" else torch.cuda.is_available()
         require(found, f"compute.device={self.device}: this machine has no such device")
         return self.device
+
+    @cached_property
+    def codec_gpu(self) -> int | None:
+        """The number of the GPU that may decode and encode."""
+        kind, _, number = self.device.partition(":")
+        return (
+            int(number or 0)
+            if self.codecs == "auto" and kind in ("auto", "cuda") and _has_gpu()
+            else None
+        )
+
+
+def _has_gpu() -> bool:
+    """Told without the seconds that importing torch takes."""
+    return bool(shutil.which("nvidia-smi")) and os.environ.get("CUDA_VISIBLE_DEVICES") not in ("", "-1")

@@ -1,8 +1,12 @@
 """Speech recognition: Whisper, through faster-whisper."""
 
+import ctypes
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +14,7 @@ import vsum.encoders.runtime  # noqa: F401  (to switch ONNX Runtime's telemetry 
 from vsum.core.arrays import Array
 from vsum.core.errors import require, suggestion
 from vsum.core.parallel import cores, once, thread_map
+from vsum.core.progress import notice
 from vsum.core.transcript import Line
 from vsum.encoders.converted import converted
 from vsum.encoders.hub import Pretrained
@@ -21,6 +26,7 @@ CONVERTER = "vsum.encoders.convert_whisper"
 # Whisper's own signs of a window gone wrong (Radford et al., 2022).
 REPETITIVE, UNLIKELY, SILENT = 2.4, -1.0, 0.6
 MAX_WORKERS = 8
+CUBLAS = "cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12"
 
 
 @dataclass(frozen=True)
@@ -45,21 +51,23 @@ class Speech:
         return Pretrained.named(name if "/" in name else f"openai/whisper-{name}")
 
 
-def detect_language(model: Pretrained, windows: Iterable[Array]) -> str:
+def detect_language(model: Pretrained, device: str, windows: Iterable[Array]) -> str:
     """The likeliest over these windows of sound. It hears no more of them once it is sure."""
     votes: Counter[str] = Counter()
     for heard, window in enumerate(windows, 1):
-        votes.update(dict(_load(model).detect_language(window)[2]))
+        votes.update(dict(_load(model, device).detect_language(window)[2]))
         if max(votes.values()) > 0.95 * heard:
             break
     return votes.most_common(1)[0][0]
 
 
-def transcribe(model: Pretrained, language: str, windows: Iterable[Array]) -> Iterator[list[Line]]:
+def transcribe(
+    model: Pretrained, device: str, language: str, windows: Iterable[Array]
+) -> Iterator[list[Line]]:
     """Each window's words, in seconds from its start. A window a core, decoded greedily."""
     from faster_whisper import BatchedInferencePipeline
 
-    whisper = _load(model)
+    whisper = _load(model, device)
     options = {"language": language, "beam_size": 1, "word_timestamps": True}
 
     def hear(window: Array) -> list[Line]:
@@ -81,12 +89,33 @@ def transcribe(model: Pretrained, language: str, windows: Iterable[Array]) -> It
     return thread_map(hear, windows, min(cores(), MAX_WORKERS))
 
 
+@cache
+def whisper_device(wanted: str) -> str:
+    """CTranslate2 has no MPS, and on CUDA needs cuBLAS 12, where torch brings 13."""
+    if not wanted.startswith("cuda"):
+        return "cpu"
+    files = (
+        file for package in distributions(name="nvidia-cublas-cu12") for file in package.files or ()
+    )
+    try:
+        ctypes.CDLL(next((str(file.locate()) for file in files if file.name == CUBLAS), CUBLAS))
+    except OSError:
+        notice('Whisper runs on the CPU. For the GPU, install cuBLAS 12: pip install ".[gpu]"')
+        return "cpu"
+    return wanted
+
+
 @once
-def _load(model: Pretrained) -> Any:
+def _load(model: Pretrained, device: str) -> Any:
     from faster_whisper import WhisperModel
 
     folder = converted(model, CONVERTER, model, model.name, model.revision)
-    workers = min(cores(), MAX_WORKERS)
+    (kind, _, number), workers = device.partition(":"), min(cores(), MAX_WORKERS)
     return WhisperModel(
-        str(folder), "cpu", compute_type="int8", cpu_threads=cores() // workers, num_workers=workers
+        str(folder),
+        kind,
+        int(number or 0),
+        compute_type="int8" if kind == "cpu" else "auto",
+        cpu_threads=cores() // workers,
+        num_workers=workers,
     )

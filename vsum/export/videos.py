@@ -25,7 +25,8 @@ def encode(
     footage: FileFootage, clips: Sequence[Frames], target: Path, side: int, level: bool = False
 ) -> Path:
     if isinstance(footage.recording, Video):
-        return write_clips(footage.recording, footage.index, clips, target, side, level)
+        gpu = footage.semantics.compute.codec_gpu
+        return write_clips(footage.recording, footage.index, clips, target, side, level, gpu)
     return write_sound(footage.recording, footage.index, clips, target, level)
 
 

@@ -12,12 +12,13 @@ from vsum.core.arrays import Array, moving_mean, runs
 from vsum.core.cache import remember, remember_arrays
 from vsum.core.errors import VsumError
 from vsum.core.files import digest
-from vsum.core.parallel import batched
+from vsum.core.parallel import ahead, batched
 from vsum.core.progress import bar, warn
 from vsum.core.provenance import code_key
 from vsum.core.transcript import Line, Transcript, sentences_in, sentences_of
+from vsum.encoders.specs import Compute
 from vsum.encoders.voice import RATE, STEP, hops, voice_activity
-from vsum.encoders.whisper import CONVERTER, WINDOW, Speech, detect_language, transcribe
+from vsum.encoders.whisper import CONVERTER, WINDOW, Speech, detect_language, transcribe, whisper_device
 from vsum.footage.voice import Voice
 from vsum.media.index import Index
 from vsum.media.sound import read_sound
@@ -51,13 +52,16 @@ class Hearing:
     index: Index
     key: str
     speech: Speech
+    compute: Compute
     subtitles: Path | None = None
     """The user's choice, in place of any that are found."""
 
     @cached_property
     def voice(self) -> Voice:
         key = (self.key, code_key(__name__), "voice")
-        return Voice(remember_arrays(key, lambda: {"rows": voice_activity(self._sound())})["rows"])
+        return Voice(
+            remember_arrays(key, lambda: {"rows": voice_activity(ahead(self._sound(), 4))})["rows"]
+        )
 
     @cached_property
     def transcript(self) -> Transcript:
@@ -73,8 +77,17 @@ class Hearing:
         if not self._windows:
             return Transcript([])
         model = self.speech.whisper(self._language)
-        key = (self.key, code_key(__name__, CONVERTER), digest(model, self._language))
+        key = (
+            self.key,
+            code_key(__name__, CONVERTER),
+            digest(model, self._language),
+            self._device == "cpu",
+        )
         return remember(key, Transcript, self._transcribe)
+
+    @property
+    def _device(self) -> str:
+        return whisper_device(self.compute.chosen_device)
 
     def _found_subtitles(self) -> Iterator[list[Line]]:
         for path in sidecars(self.recording.path):
@@ -92,7 +105,9 @@ class Hearing:
             # The middle first, because an opening may be a jingle or a greeting in another language.
             count = len(self._windows)
             places = dict.fromkeys([count // 2, count // 4, 3 * count // 4])
-            return detect_language(model, (next(self._heard([self._windows[p]])) for p in places))
+            return detect_language(
+                model, self._device, (next(self._heard([self._windows[p]])) for p in places)
+            )
 
         if self.speech.language:
             return self.speech.language
@@ -113,7 +128,7 @@ class Hearing:
 
     def _transcribe(self) -> Transcript:
         heard = transcribe(
-            self.speech.whisper(self._language), self._language, self._heard(self._windows)
+            self.speech.whisper(self._language), self._device, self._language, self._heard(self._windows)
         )
         words: list[Line] = []
         with bar("Listening", round(sum(map(len, self._windows)) * STEP), "s") as progress:

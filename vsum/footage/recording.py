@@ -67,7 +67,9 @@ class FileFootage(Footage):
         speech, subtitles = self.producers.speech, self.producers.subtitles
         if speech is None and subtitles is None:
             return None
-        return Hearing(self.recording, self.index, self.key, speech or Speech(), subtitles)
+        return Hearing(
+            self.recording, self.index, self.key, speech or Speech(), self.semantics.compute, subtitles
+        )
 
     @cached_property
     def voice(self) -> Voice:

@@ -10,6 +10,7 @@ from vsum.core.arrays import Array
 from vsum.core.cache import remember_arrays
 from vsum.core.provenance import code_key
 from vsum.footage import colours, signals
+from vsum.media import nvidia
 from vsum.media.index import Index
 from vsum.media.sampling import Sampler
 from vsum.media.scan import Probe, scan
@@ -34,7 +35,7 @@ class Scanned:
     colour_changes: Array | None
 
 
-def scanned(video: Video, key: str, with_colours: bool) -> Scanned:
+def scanned(video: Video, key: str, with_colours: bool, gpu: int | None) -> Scanned:
     def run() -> dict[str, Array]:
         stride = stride_of(video)
         measure, history = partial(_signals, stride), stride * signals.HISTORY
@@ -43,7 +44,7 @@ def scanned(video: Video, key: str, with_colours: bool) -> Scanned:
         ]
         if with_colours:
             probes.append(Probe("colours", _histograms, colours.measure, history=1))
-        found = scan(video, probes)
+        found = scan(video, probes, gpu)
         index = found.index
         return found.measurements | {
             "stamps": index.stamps,
@@ -53,7 +54,8 @@ def scanned(video: Video, key: str, with_colours: bool) -> Scanned:
             "stride": np.array(stride),
         }
 
-    stored = remember_arrays((key, code_key(__name__), with_colours), run)
+    on_gpu = gpu is not None and nvidia.decodes(video)
+    stored = remember_arrays((key, code_key(__name__), with_colours, on_gpu), run)
     return Scanned(
         Index(stored["stamps"], stored["sync_stamps"], *stored["clock"].tolist()),
         stored["damaged"],

@@ -64,7 +64,8 @@ class VideoFootage(FileFootage):
 
     @cached_property
     def _scan(self) -> Scanned:
-        return scanned(self.video, self.key, with_colours="colours" in needs_of(self.producers.detector))
+        with_colours = "colours" in needs_of(self.producers.detector)
+        return scanned(self.video, self.key, with_colours, self.semantics.compute.codec_gpu)
 
     @cached_property
     def index(self) -> Index:
@@ -80,7 +81,7 @@ class VideoFootage(FileFootage):
 
     @cached_property
     def colour_changes(self) -> Array:
-        return np.asarray(scanned(self.video, self.key, with_colours=True).colour_changes)
+        return np.asarray(scanned(self.video, self.key, with_colours=True, gpu=None).colour_changes)
 
     @cached_property
     def shots(self) -> list[Shot]:

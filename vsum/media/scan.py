@@ -2,17 +2,20 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 
 import av
 import numpy as np
+from av.video.codeccontext import VideoCodecContext
 from av.video.stream import VideoStream
 
 from vsum.core.arrays import Array
 from vsum.core.errors import require
 from vsum.core.parallel import batched, cores, thread_map
 from vsum.core.progress import bar
+from vsum.media import nvidia
 from vsum.media.index import Index, make_index, stamp
 from vsum.media.sampling import WHOLE, Box, Sampler
 from vsum.media.source import Packet, Video, check_limits, decode, packets
@@ -56,12 +59,17 @@ class _Irregular(Exception):
     """The stream cannot be split into parts that provably decode to the same frames."""
 
 
-def scan(video: Video, probes: list[Probe]) -> Scan:
-    try:
-        return _measure(video, probes, _in_parallel(video, probes), [])
-    except _Irregular:
-        failed: list[int] = []
-        return _measure(video, probes, _in_order(video, probes, failed), failed)
+def scan(video: Video, probes: list[Probe], gpu: int | None = None) -> Scan:
+    if gpu is not None and all(probe.draft for probe in probes) and nvidia.decodes(video):
+        with suppress(_Irregular, av.FFmpegError):
+            on_gpu = _in_parallel(video, probes, partial(nvidia.nvdec, gpu=gpu), nvidia.DECODERS)
+            return _measure(video, probes, on_gpu, [])
+    workers = _workers(video)
+    with suppress(_Irregular):
+        decoder = partial(_decoder, probes=probes, threads=cores() // workers)
+        return _measure(video, probes, _in_parallel(video, probes, decoder, workers), [])
+    failed: list[int] = []
+    return _measure(video, probes, _in_order(video, probes, failed), failed)
 
 
 def _measure(
@@ -126,38 +134,41 @@ def _sample(frames: Iterable[av.VideoFrame], probes: list[Probe]) -> Iterator[_S
         yield _Stretch(np.array(facts, np.int64), [np.stack(column) for column in samples])
 
 
-def _configure(stream: VideoStream, probes: list[Probe], threads: int) -> None:
-    stream.thread_type = "AUTO"
-    stream.codec_context.thread_count = threads
+def _decoder(stream: VideoStream, probes: list[Probe], threads: int) -> VideoCodecContext:
+    decoder = stream.codec_context
+    decoder.thread_type, decoder.thread_count = "AUTO", threads
     # Without deblocking, VP8 drifts so far that its next sync frame looks like a cut.
-    if stream.codec_context.name in ("h264", "hevc") and all(probe.draft for probe in probes):
-        stream.codec_context.options = {"skip_loop_filter": "all"}
+    if decoder.name in ("h264", "hevc") and all(probe.draft for probe in probes):
+        decoder.options = {"skip_loop_filter": "all"}
+    return decoder
 
 
 def _in_order(video: Video, probes: list[Probe], failed: list[int]) -> Iterator[_Stretch]:
     with video.demux() as (container, stream):
-        _configure(stream, probes, threads=0)
-        stream.thread_type = "SLICE"  # frame threads report an error against the wrong packet
-        yield from _sample(decode(stream, packets(container, stream), failed), probes)
+        decoder = _decoder(stream, probes, threads=0)
+        decoder.thread_type = "SLICE"  # frame threads report an error against the wrong packet
+        yield from _sample(decode(decoder, packets(container, stream), failed), probes)
 
 
-def _in_parallel(video: Video, probes: list[Probe]) -> Iterator[_Stretch]:
+def _in_parallel(
+    video: Video, probes: list[Probe], decoder: Callable[[VideoStream], VideoCodecContext], workers: int
+) -> Iterator[_Stretch]:
     """A decoder a core, each on whole groups of pictures: nearly twice as fast as frame threads."""
     local = threading.local()
-    workers = _workers(video)
 
     def work(part: tuple[list[Packet], list[int]]) -> list[_Stretch]:
-        if not hasattr(local, "stream"):
-            local.stream = opened.enter_context(video.demux())[1]
-            _configure(local.stream, probes, threads=cores() // workers)
+        if not hasattr(local, "decoder"):
+            local.decoder = decoder(opened.enter_context(video.demux())[1])
         source, expected = part
-        wanted = set(expected)
-        frames = (frame for frame in decode(local.stream, iter(source)) if frame.pts in wanted)
+        wanted, stated = set(expected), {p.pts: (p.duration or 0, p.is_keyframe) for p in source}
+        frames = (frame for frame in decode(local.decoder, iter(source)) if frame.pts in wanted)
         stretches = list(_sample(frames, probes))
-        local.stream.codec_context.flush_buffers()
+        local.decoder.flush_buffers()
         facts = [row for stretch in stretches for row in stretch.frames.tolist()]
         if [row[0] for row in facts] != expected or any(row[3] for row in facts):
             raise _Irregular
+        for stretch in stretches:  # NVDEC passes on neither
+            stretch.frames[:, 1:3] = [stated[pts] for pts in stretch.frames[:, 0].tolist()]
         return stretches
 
     with ExitStack() as opened, video.demux() as (container, stream):

@@ -15,6 +15,7 @@ import numpy as np
 from av.audio.stream import AudioStream
 from av.container import InputContainer
 from av.stream import Disposition
+from av.video.codeccontext import VideoCodecContext
 from av.video.stream import VideoStream
 
 from vsum.core.errors import VsumError, require
@@ -115,6 +116,13 @@ def open_recording(path: Path) -> Recording:
         return Audio(path)
 
 
+def stated_seconds(path: Path) -> float:
+    """The header's claim, or 0 for a file that will be refused."""
+    with suppress(VsumError, OSError), open_container(path) as container:
+        return (container.duration or 0) / av.time_base
+    return 0
+
+
 def may_be_joined(container: InputContainer) -> bool:
     """MPEG streams can be joined byte for byte, each with a clock of its own."""
     return container.format.name in ("mpeg", "mpegts")
@@ -148,10 +156,9 @@ def packets(container: InputContainer, *streams: av.stream.Stream) -> Iterator[P
 
 
 def decode(
-    stream: VideoStream, source: Iterator[Packet], failed: list[int] | None = None
+    decoder: VideoStream | VideoCodecContext, source: Iterator[Packet], failed: list[int] | None = None
 ) -> Iterator[av.VideoFrame]:
     """Decode to the end, passing over damaged packets and noting their timestamps in `failed`."""
-    decoder = stream.codec_context
     while True:
         packet = next(source, None)
         try:

@@ -1,28 +1,33 @@
 """Writing videos: clips encoded anew."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
 import av
 import numpy as np
+from av.codec.codec import UnknownCodecError
 from av.container import OutputContainer
 from av.video.frame import PictureType
+from av.video.stream import VideoStream
 
 from vsum.core.arrays import Array
+from vsum.core.errors import VsumError
 from vsum.core.files import atomic
+from vsum.core.parallel import ahead
 from vsum.core.progress import bar
 from vsum.core.timeline import Frames, merge
-from vsum.media import sound
+from vsum.media import nvidia, sound
 from vsum.media.frames import read_frames
 from vsum.media.index import Index
 from vsum.media.picture import Display
-from vsum.media.source import Recording, Video
+from vsum.media.source import Packet, Recording, Video
 
 TICKS = 120_000
 """A second, in units that hold the frame lengths of all the usual rates exactly."""
-X264 = {"crf": "21", "preset": "superfast", "bf": "0"}
+X264 = "libx264", {"crf": "21", "preset": "superfast", "bf": "0"}
 BT709, LIMITED_RANGE = 1, 1
 
 
@@ -40,11 +45,23 @@ def write_clips(
     target: Path,
     longest_side: int,
     level: bool = False,
+    gpu: int | None = None,
 ) -> Path:
-    return write_film([Excerpt(video, index, merge(clips))], target, video.fit(longest_side), level)
+    excerpt, size = Excerpt(video, index, merge(clips)), video.fit(longest_side)
+    if gpu is not None and nvidia.repays(*size, sum(end - start for start, end in clips)):
+        # The largest GPUs have no encoder, and the others serve only a few programs at once.
+        with suppress(av.FFmpegError, UnknownCodecError, VsumError):
+            return write_film([excerpt], target, size, level, nvidia.nvenc(gpu))
+    return write_film([excerpt], target, size, level)
 
 
-def write_film(excerpts: Sequence[Excerpt], target: Path, size: tuple[int, int], level: bool) -> Path:
+def write_film(
+    excerpts: Sequence[Excerpt],
+    target: Path,
+    size: tuple[int, int],
+    level: bool,
+    codec: tuple[str, dict[str, str]] = X264,
+) -> Path:
     """Join clips into an MP4 of H.264 and AAC, in which every frame lasts as long as it did."""
     numbers = [np.concatenate([np.arange(*clip) for clip in part.clips]) for part in excerpts]
     shown = np.concatenate(
@@ -66,9 +83,10 @@ def write_film(excerpts: Sequence[Excerpt], target: Path, size: tuple[int, int],
             )
             yield from map(display, read_frames(part.video, part.index, own.tolist()))
 
-    with atomic(target) as scratch, create(scratch, "mp4") as output:
+    with atomic(target) as scratch, create(scratch, "mp4") as output, ExitStack() as threads:
         rate = Fraction(max(part.index.timeline.rate for part in excerpts)).limit_denominator(1001)
-        picture = output.add_stream("libx264", rate, X264)
+        picture = output.add_stream(codec[0], rate, codec[1])
+        assert isinstance(picture, VideoStream)
         picture.width, picture.height, picture.pix_fmt = width, height, "yuv420p"
         encoder = picture.codec_context
         picture.time_base = encoder.time_base = Fraction(1, TICKS)
@@ -78,7 +96,9 @@ def write_film(excerpts: Sequence[Excerpt], target: Path, size: tuple[int, int],
         blocks = (
             block for part in excerpts for block in _sound(part.video, part.index, part.clips, level)
         )
-        audio = _SoundTrack(output, blocks) if any(part.video.has_audio for part in excerpts) else None
+        heard = any(part.video.has_audio for part in excerpts)
+        audio = threads.enter_context(closing(_SoundTrack(output, blocks))) if heard else None
+        frames = threads.enter_context(closing(ahead(pictures(), 8)))
 
         def encode(frame: av.VideoFrame | None) -> None:
             for packet in picture.encode(frame):
@@ -86,7 +106,7 @@ def write_film(excerpts: Sequence[Excerpt], target: Path, size: tuple[int, int],
                 output.mux(packet)
 
         with bar("Rendering", len(lengths), "frames") as progress:
-            for stamp, frame in zip(lengths, pictures(), strict=True):
+            for stamp, frame in zip(lengths, frames, strict=True):
                 frame.pts, frame.time_base, frame.pict_type = stamp, encoder.time_base, PictureType.NONE
                 encode(frame)
                 if audio:
@@ -102,8 +122,13 @@ def write_sound(
     recording: Recording, index: Index, clips: Sequence[Frames], target: Path, level: bool
 ) -> Path:
     """Join the clips' sound alone into an M4A."""
-    with atomic(target) as scratch, create(scratch, "mp4") as output:
-        _SoundTrack(output, _sound(recording, index, merge(clips), level)).finish()
+    blocks = _sound(recording, index, merge(clips), level)
+    with (
+        atomic(target) as scratch,
+        create(scratch, "mp4") as output,
+        closing(_SoundTrack(output, blocks)) as audio,
+    ):
+        audio.finish()
     return target
 
 
@@ -112,21 +137,34 @@ def _sound(recording: Recording, index: Index, clips: Sequence[Frames], level: b
 
 
 class _SoundTrack:
+    """Add it last: its thread needs every encoder to be open."""
+
     def __init__(self, output: OutputContainer, blocks: Iterator[Array]) -> None:
-        self.output, self.blocks, self.written = output, blocks, 0
+        self.output, self.written = output, 0
         self.stream = output.add_stream("aac", sound.RATE, layout="stereo")
         self.stream.bit_rate = 160_000
+        output.start_encoding()
+        self.encoded = ahead(self._encode(blocks), 30)
+
+    def _encode(self, blocks: Iterator[Array]) -> Iterator[tuple[int, list[Packet]]]:
+        samples = 0
+        for block in blocks:
+            frame = av.AudioFrame.from_ndarray(block, "fltp", "stereo")
+            frame.rate, frame.pts, frame.time_base = sound.RATE, samples, Fraction(1, sound.RATE)
+            samples += frame.samples
+            yield samples, self.stream.encode(frame)
 
     def write_until(self, seconds: float) -> None:
-        while self.written < seconds * sound.RATE and (block := next(self.blocks, None)) is not None:
-            frame = av.AudioFrame.from_ndarray(block, "fltp", "stereo")
-            frame.rate, frame.pts, frame.time_base = sound.RATE, self.written, Fraction(1, sound.RATE)
-            self.output.mux(self.stream.encode(frame))
-            self.written += frame.samples
+        while self.written < seconds * sound.RATE and (second := next(self.encoded, None)):
+            self.written, packets = second
+            self.output.mux(packets)
 
     def finish(self) -> None:
         self.write_until(np.inf)
         self.output.mux(self.stream.encode(None))
+
+    def close(self) -> None:
+        self.encoded.close()
 
 
 def create(path: Path, container: str) -> OutputContainer:

@@ -77,8 +77,12 @@ class ContextProbe(LinearProbe):
             side.copy_(vectors[torch.arange(len(side)) % len(vectors)])
 
     def forward(self, features: Tensor) -> Tensor:
+        with torch.autocast(features.device.type, enabled=False):  # sums over a video overflow in fp16
+            return self._scores(features.float())
+
+    def _scores(self, features: Tensor) -> Tensor:
         vectors, learned = centred(features), super().forward(features)
-        lively, dull = (100 * self.prompts @ normalize(features.float(), dim=-1).T).logsumexp(dim=1)
+        lively, dull = (100 * self.prompts @ normalize(features, dim=-1).T).logsumexp(dim=1)
         zero_shot = _standardized(lively - dull)
         middle = -(torch.linspace(-1, 1, len(features), device=features.device) ** 2)
         cues = [
@@ -88,7 +92,7 @@ class ContextProbe(LinearProbe):
             _standardized(vectors @ (zero_shot @ vectors)),
             _standardized(middle),
         ]
-        scores = (self.mix @ torch.stack(cues).to(self.mix.dtype))[None]
+        scores = (self.mix @ torch.stack(cues))[None]
         return nn.functional.conv1d(
             nn.functional.pad(scores, (1, 1), "replicate"), scores.new_tensor([[[0.25, 0.5, 0.25]]])
         )[0]

@@ -47,6 +47,8 @@ class Request:
                     if new is None and not is_current(ledger):
                         new = self.pipeline(video, self.task, self.query)
                     analysis = store(new, video, ledger, source)
+                    if new is None:  # for exports, with this job's devices
+                        analysis = replace(analysis, footage=self.pipeline.open(video))
                     wrote = refresh(analysis, ledger, self.exports)
                     files = [path for name in self.exports for path in ledger.files(name)]
                     return Outcome(analysis, folder, files, new is None and not wrote)

@@ -2,7 +2,6 @@
 
 import heapq
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from vsum.core.errors import require
+from vsum.core.parallel import together
 from vsum.core.spans import Hit
 from vsum.encoders.semantics import sentence_model
 from vsum.encoders.specs import Compute
@@ -35,10 +35,7 @@ class Library:
         """The best hits for a sentence, or for a picture given as a `Path`. None if nothing fits."""
         require(count >= 1, "count must be at least 1")
         asked = Query(query if isinstance(query, str) else Path(query), self._semantics)
-        with ThreadPoolExecutor(1) as pool:  # the vectors are read while the model loads
-            reading = pool.submit(self._refresh)
-            _ = asked.vector
-            reading.result()
+        together(lambda: asked.vector, self._refresh)
         found: dict[int, list[Found]] = defaultdict(list)
         leads = {content: asked.lead(seen) for content, seen in self._seen.items()}
         for content in heapq.nlargest(count, leads, key=lambda content: leads[content].max()):

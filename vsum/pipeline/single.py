@@ -1,5 +1,6 @@
 """From a video to its analysis."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from vsum.core.arrays import Array
 from vsum.core.edits import Edits
 from vsum.core.errors import VsumError, require, suggestion
 from vsum.core.files import WEIGHTS, digest, input_fingerprint, read_json, walk
+from vsum.core.parallel import together
 from vsum.core.progress import showing_progress
 from vsum.core.provenance import code_key
 from vsum.core.spans import Scene, Span
@@ -21,6 +23,7 @@ from vsum.encoders.whisper import Speech
 from vsum.footage.recording import FileFootage, Producers
 from vsum.footage.semantic_map import semantic_map
 from vsum.footage.video import open_footage
+from vsum.media.source import stated_seconds
 from vsum.media.subtitles import read_subtitles, sidecars
 from vsum.pipeline.analysis import Analysis, StrPath
 from vsum.scenes import SceneMethod
@@ -79,6 +82,10 @@ class Pipeline:
         _ = model.checkpoint
         return replace(self.summary, scorer=Trained(model))
 
+    def for_videos(self, paths: Iterable[Path]) -> "Pipeline":
+        """On the device that ends these sooner."""
+        return replace(self, compute=self.compute.for_durations(map(stated_seconds, paths)))
+
     def check(self, task: str = "all", query: str | None = None) -> None:
         """Refuse what cannot work, before any time is spent on a video."""
         require(task in TASKS, f"no task called {task}; {suggestion(task, TASKS)}")
@@ -130,6 +137,9 @@ class Pipeline:
         )
         damaged = [Span.of(timeline, span) for span in footage.damaged]
         found = Analysis(info, footage.shots, damaged=damaged, footage=footage)
+        if task == "all" and pictured:  # voice detection takes one core, and would leave the others idle
+            frames = footage.moments.frames
+            together(lambda: footage.features(frames), lambda: footage.has("voice") and footage.voice)
         if task != "shots" or query:
             found = replace(
                 found, transcript=footage.transcript.sentences, language=footage.transcript.language
@@ -139,7 +149,11 @@ class Pipeline:
             matches, fit = search_footage(footage, query)
             found = replace(found, query=query, matches=matches)
         if task in ("all", "scenes"):
-            found = replace(found, scenes=self._scenes(footage))
+            scenes, places = together(
+                lambda: self._scenes(footage),
+                lambda: semantic_map(footage) if task == "all" and pictured else [],
+            )
+            found = replace(found, scenes=scenes, semantic_map=places)
         if task in ("all", "summary"):
             chosen = self.summarizer(footage, fit)
             importance = (
@@ -154,9 +168,7 @@ class Pipeline:
                 summary_seconds=self.summary.budget(timeline.duration),
                 ranking=chosen.ranking,
             )
-        return (
-            replace(found, semantic_map=semantic_map(footage)) if task == "all" and pictured else found
-        )
+        return found
 
     def _scenes(self, footage: FileFootage) -> list[Scene]:
         spans = tile(self.scenes(footage), footage.timeline.frames)
@@ -207,7 +219,7 @@ def analyze(
         speech=Speech(language=language) if speech else None,
         title=title,
         **given,
-    )
+    ).for_videos([Path(path)])
     with showing_progress(progress):
         analysis = pipeline(path, task, query)
         return analysis.edited(Edits.of(read_json(Path(edits)), edits)) if edits else analysis
