@@ -12,10 +12,10 @@ from vsum.export import EXPORTS
 
 COPIES = {
     "10_seconds.mp4": "-t 10 -c copy",
-    "1080p.mp4": "-t 60 -s 1920x1080 -preset superfast",
+    "1080p.mp4": "-t 60 -vf scale=1920:1080,setsar=1 -preset superfast",
     "hevc.mp4": "-t 60 -c:v libx265 -preset ultrafast -x265-params log-level=none",
     "vp9.webm": "-t 60 -deadline realtime -cpu-used 8 -b:v 800k",
-    "4k.mp4": "-ss 25 -t 8 -s 3840x2160 -preset ultrafast",
+    "4k.mp4": "-ss 25 -t 8 -vf scale=3840:2160,setsar=1 -preset ultrafast",
 }
 EVALUATIONS = (
     "dataset=summe",

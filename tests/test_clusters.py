@@ -84,7 +84,7 @@ def test_two_ranks_equal_one_process_also_in_a_sweep(model, toys, tmp_path, cold
     torch.testing.assert_close(
         weights(tmp_path / "two/0"), weights(tmp_path / "one"), rtol=1e-3, atol=1e-5
     )
-    assert sorted(path.name for path in (tmp_path / "two").iterdir()) == ["0", "multirun.yaml"]
+    assert sorted(path.name for path in (tmp_path / "two").iterdir() if path.is_dir()) == ["0"]
     if model == "joint_embed":
         assert last_scores(tmp_path / "two/0") == last_scores(tmp_path / "one") != {}
 

@@ -39,6 +39,7 @@ KINDS = {
     "ten_bit.mp4": {"options": "-pix_fmt yuv420p10le"},
     "full_range.avi": {"options": "-c:v mjpeg -pix_fmt yuvj422p -q:v 2"},
     "bt709.mp4": {"options": "-vf scale=out_color_matrix=bt709 -colorspace bt709"},
+    "high_definition.mp4": {"options": "-vf scale=1280:768:out_color_matrix=bt709 -preset ultrafast"},
     "surround.mp4": {"inputs": TONE, "options": "-ac 6"},
     "two_sounds.mkv": {"inputs": f"{TONE} {TONE}", "options": "-map 0 -map 1 -map 2"},
     "two_pictures.mkv": {

@@ -12,6 +12,11 @@ from vsum.media.source import Video
 UNTAGGED = 2
 
 
+def usual_matrix(width: int, height: int) -> str:
+    """The one that players assume at this size. Writing it, too, spares most videos a conversion."""
+    return "bt709" if width >= 1280 or height > 576 else "bt601"
+
+
 class Display:
     """Turns frames upright, square-pixelled, progressive and standard-range, at one size."""
 
@@ -40,10 +45,10 @@ class Display:
         video = self.video
         width, height = self.inner[::-1] if video.transposed else self.inner
         scale = f"{width}:{height}:flags=bicubic"
-        if frame.colorspace == UNTAGGED and not frame.format.is_rgb:  # guess as players do
-            high_definition = frame.width >= 1280 or frame.height > 576
-            scale += f":in_color_matrix={'bt709' if high_definition else 'bt601'}"
-        colours = "" if self.pixel_format == "rgb24" else ":out_color_matrix=bt709:out_range=tv"
+        if frame.colorspace == UNTAGGED and not frame.format.is_rgb:
+            scale += f":in_color_matrix={usual_matrix(frame.width, frame.height)}"
+        matrix = usual_matrix(*self.size)
+        colours = "" if self.pixel_format == "rgb24" else f":out_color_matrix={matrix}:out_range=tv"
         if frame.color_trc in hdr.NITS:
             convert = [("scale", scale), *hdr.tone_map(frame.color_trc), ("scale", f"iw:ih{colours}")]
         else:

@@ -22,13 +22,14 @@ from vsum.core.timeline import Frames, merge
 from vsum.media import nvidia, sound
 from vsum.media.frames import read_frames
 from vsum.media.index import Index
-from vsum.media.picture import Display
+from vsum.media.picture import Display, usual_matrix
 from vsum.media.source import Packet, Recording, Video
 
 TICKS = 120_000
 """A second, in units that hold the frame lengths of all the usual rates exactly."""
-X264 = "libx264", {"crf": "21", "preset": "superfast", "bf": "0"}
-BT709, LIMITED_RANGE = 1, 1
+X264 = "libx264", {"crf": "21", "preset": "superfast", "bf": "0", "partitions": "none"}
+TAGS = {"bt709": 1, "bt601": 6}
+LIMITED_RANGE = 1
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ def write_film(
         encoder = picture.codec_context
         picture.time_base = encoder.time_base = Fraction(1, TICKS)
         encoder.thread_type = "FRAME"
-        encoder.colorspace = encoder.color_primaries = encoder.color_trc = BT709
+        encoder.colorspace = TAGS[usual_matrix(width, height)]
+        encoder.color_primaries = encoder.color_trc = TAGS["bt709"]
         encoder.color_range = LIMITED_RANGE
         blocks = (
             block for part in excerpts for block in _sound(part.video, part.index, part.clips, level)
