@@ -119,6 +119,7 @@ def test_equations_15_and_16():
         ),
         ("a car parked on the side of a busy city street", "A car"),
         ("a polar bear walking across a snow covered mountain slope", "A polar bear walking"),
+        ("a sandwich that is on a plate", "A sandwich on a plate"),
         ("a field with a tree and a tree", "A field with a tree"),
     ],
 )
@@ -145,3 +146,25 @@ def test_a_caption_stands_only_if_the_backbone_bears_it_out():
     )
     titles = [title for title, _ in ContentTitles()(footage, [(0, 10), (10, 20), (20, 30)])]
     assert titles == ["A rabbit in a meadow", "A dog sleeping", "A dog on a beach"]
+
+
+def test_a_plain_action_is_named_and_overrules_a_caption():
+    footage = Constructed([("calm", 1, subject) for subject in range(3)])
+    footage.captions = lambda _: ["a dog standing on a leash", "a dog eating food", "a zebra"]
+    seen = [
+        ("a dog", "an animal being groomed"),
+        ("a dog", "an animal eating"),
+        ("a dog", "an animal running", "an animal jumping"),
+    ]
+    footage.tracks |= {"zero_shot"}
+    footage.recognize = lambda frames, prompts: np.array(
+        [[0.2 * prompt.endswith(phrases) for prompt in prompts] for phrases in seen]
+    )
+    titles = [title for title, _ in ContentTitles()(footage, [(0, 10), (10, 20), (20, 30)])]
+    assert titles == ["A dog being groomed", "A dog eating food", "A dog"]
+
+
+def test_a_scene_with_another_title_leaves_the_shared_one_to_a_scene_without():
+    footage = Constructed([("calm", 1, subject) for subject in (0, 0, 0, 1)])
+    footage.captions = lambda _: ["a dog", "a dog", "a ball", "a dog"]
+    assert [title for title, _ in ContentTitles()(footage, [(0, 30), (30, 40)])] == ["A ball", "A dog"]

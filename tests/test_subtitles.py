@@ -6,6 +6,7 @@ from tests.media import ffmpeg, make, needs_ffmpeg
 from vsum import Pipeline, VsumError
 from vsum.core.transcript import Line, sentences_in
 from vsum.media.subtitles import format_subtitles, read_subtitles, sidecars
+from vsum.pipeline.folders import find_videos
 
 SRT = "1\n00:00:01,000 --> 00:00:02,000\nDr. Müller went to the\n\n"
 SRT += "2\n00:00:02,000 --> 00:00:03,000\ncafé & left.\n"
@@ -97,3 +98,15 @@ def test_the_real_files(shared):
     )
     assert Pipeline().open(shared / "talks/interview_mammals.webm").transcript.language == "en"
     assert len(read_subtitles(shared / "talks/linux_tutorial.en.srt")) == 100
+
+
+def test_an_address_shown_alone_is_no_part_of_a_sentence():
+    cues = [Line(0, 3, "It ends in the brain."), Line(3, 5, "http://example.org"), Line(5, 7, "Go on.")]
+    assert [sentence.text for sentence in sentences_in(cues)] == [cue.text for cue in cues]
+
+
+def test_a_shell_pattern_may_match_subtitles_too(tmp_path):
+    paths = [tmp_path / name for name in ("a.en.vtt", "a.mp4", "alone.srt")]
+    for path in paths:
+        path.touch()
+    assert find_videos(paths) == paths[1:]

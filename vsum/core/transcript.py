@@ -9,6 +9,7 @@ LONGEST_SENTENCE = 30.0
 """Seconds. Speech that comes without punctuation is split at its longest pauses."""
 LONG_PAUSE = 2.0
 
+_ADDRESS = re.compile(r"(\w+://|www\.)\S+")
 _FULL_STOP = re.compile(r"""[.!?…。！？؟।॥]["'”’»)\]」]*$""")
 _ABBREVIATION = re.compile(r"\W*(Mr|Mrs|Ms|Dr|Prof|St|Sr|Sra|Mme|vs|e\.g|i\.e|[A-HJ-Z](\.[A-Z])*)\.")
 _UNSPACED = "\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef"
@@ -38,6 +39,9 @@ def sentences_in(cues: Sequence[Line]) -> list[Line]:
     for cue in cues:
         first = re.split(r"\W", cue.text)[0]
         open_ended = passages[-1] and passages[-1][-1].text[-1].isalnum()
+        if _ADDRESS.fullmatch(cue.text):  # shown, not said, so no part of a sentence
+            passages += [_words_of(cue), []]
+            continue
         if open_ended and first.istitle() and first.lower() in common:
             passages.append([])
         passages[-1] += _words_of(cue)

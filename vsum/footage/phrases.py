@@ -9,7 +9,7 @@ def _listed(text: str) -> tuple[str, ...]:
 
 
 PEOPLE = _listed("""
-a man, a woman, a boy, a girl, a baby, a child, children, an old man, an old woman, two men, two women,
+a man, a woman, a boy, a girl, a baby, a child, children, two men, two women,
 a man and a woman, a family, a group of people, a crowd, an audience, a bride and groom, a soldier,
 a police officer, a firefighter, a doctor, a scientist, a teacher, students, a chef, a farmer,
 a worker, a pilot, an astronaut, a priest, a politician, a news presenter, a reporter, a singer,
@@ -69,6 +69,9 @@ eggs, bread, a sandwich, a burger, a hot dog, a pizza, sushi, a cake, donuts, ic
 drinks
 """)
 
+SCENERY = _listed("trees, branches, leaves, flowers, crops, rocks, hills, dunes, waves, clouds, ruins")
+"""The things that a subject is among."""
+
 SUBJECTS = PEOPLE + CREATURES + EVENTS + THINGS
 
 PLACES = _listed("""
@@ -92,3 +95,15 @@ on a lake, by a river, in the sky, in space, at night, in the fog
 
 
 PROMPTS = (*(f"a picture of {s}" for s in SUBJECTS), *(f"a scene {place}" for place in PLACES))
+
+ACTIONS = {
+    "a person": _listed("""
+    talking to the camera, giving a speech, posing for a photo, walking, running, jumping, climbing,
+    swimming, dancing, singing, cooking, eating, sitting at a table, working with tools, driving,
+    reading, writing, sleeping
+    """),
+    "an animal": _listed("""
+    running, walking, jumping, climbing, flying, swimming, eating, playing, sitting, lying down,
+    sleeping, being groomed
+    """),
+}

@@ -26,7 +26,8 @@ ASIDES = (
 )
 _ASIDE = re.compile(
     r"\b(welcome (back )?to|thanks? (you )?for (watching|listening|joining)|brought to you by"
-    r"|our sponsors?|sponsored by|please subscribe|patreon|promo code|coupon code)\b|://|\bwww\.",
+    r"|our sponsors?|sponsored by|please subscribe|patreon|promo code|coupon code"
+    r"|go online to|visit our (web)?site|link in the description)\b|://|\bwww\.",
     re.IGNORECASE,
 )
 """In a long sentence these words do not move its vector far enough."""

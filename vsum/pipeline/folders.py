@@ -12,6 +12,7 @@ from vsum.core.analysis import Findings
 from vsum.core.errors import VsumError, require
 from vsum.core.files import digest, input_fingerprint, walk
 from vsum.media.source import RECORDING_SUFFIXES
+from vsum.media.subtitles import SUBTITLE_SUFFIXES, sidecars
 from vsum.pipeline.ledger import ANALYSIS, Ledger
 
 
@@ -25,6 +26,10 @@ def find_videos(inputs: Sequence[Path]) -> list[Path]:
             found = [p for p in found if not any(ledger(folder).holds(p) for folder in p.parents[:3])]
         for path in found:
             videos.setdefault(realpath(path), path)
+    if any(path.suffix.lower() in SUBTITLE_SUFFIXES for path in videos.values()):  # as from `talks/*`
+        for video in [path for path in videos.values() if path.suffix.lower() in RECORDING_SUFFIXES]:
+            for subtitles in sidecars(video) if video.is_file() else ():
+                videos.pop(realpath(subtitles), None)
     require(videos, f"{inputs[0]}: no videos in this folder")
     return list(videos.values())
 

@@ -19,7 +19,7 @@ LONGEST = 8
 _OPENING = re.compile(
     r"^(there (is|are) |this is |an? (\w+ ){0,3}?(picture|photo|image|view|shot|up) of )+"
 )
-_NEEDLESS_VERB = re.compile(r"\b(that )?(is|are) (?=\w+(ing|ed)\b)")
+_NEEDLESS_VERB = re.compile(r"\b(that )?(is|are) (?=(\w+ing|\w+ed|in|on)\b)")
 _JOINTS = set(
     "in on at with and to by for from near next while that under over through as across along around "
     "behind beside inside outside above against into past".split()

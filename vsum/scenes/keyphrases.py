@@ -32,7 +32,7 @@ _SPEAKER = re.compile(r"\b(?:[A-Z]\w+ )?[A-Z]\w+:\s|\S+://\S+")
 _BEFORE_A_VERB = set("i you we they he she will would can could should might to".split())
 _CLAUSE_END = re.compile(r"[,;:()\"“”?!…—，。、।]|\.(?:\s|$)")
 _CLITIC = re.compile(r"\b(?:[ldjnsc]|qu)['’](?=\w\w)")
-_NOUN_PHRASE = re.compile(r"(?P<head>[MN]*N)(?:O(?P<last>[MN]*N))?")
+_NOUN_PHRASE = re.compile(r"(?P<head>M*N+)(?:O(?P<last>M*N+))?")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from vsum.core.arrays import Array
 from vsum.footage import Footage
-from vsum.footage.phrases import CREATURES, PEOPLE, PLACES, PROMPTS, SUBJECTS, THINGS
+from vsum.footage.phrases import ACTIONS, CREATURES, PEOPLE, PLACES, PROMPTS, SCENERY, SUBJECTS, THINGS
 
 PHRASES = SUBJECTS + PLACES
 _IS_SUBJECT = np.arange(len(PHRASES)) < len(SUBJECTS)
@@ -17,6 +17,8 @@ _IS_BEING = np.isin(PHRASES, PEOPLE + CREATURES)
 CERTAIN, LIKELY, POSSIBLE = 0.005, 0.015, 0.03
 CLEAR = 0.045
 """A place is named only if it leads the average place by this much, and has at most one rival."""
+DOING, RATHER = 0.02, 0.008
+"""An action is named only if it leads the bare subject, and the next action, by this much."""
 
 
 def _stem(phrase: str) -> str:
@@ -33,6 +35,22 @@ class Sighting:
     """For each phrase."""
     cosines: Array
     """Between every moment of the film and each phrase."""
+    actions: dict[str, str]
+    """What a person would be doing here, and what an animal would, where that is clear."""
+
+    @property
+    def ranked(self) -> list[int]:
+        subjects = np.flatnonzero(_IS_SUBJECT)
+        return list(subjects[np.argsort(self.shortfalls[subjects])])
+
+    @property
+    def action(self) -> str | None:
+        first = self.ranked[0]
+        return (
+            self.actions.get("an animal" if _IS_CREATURE[first] else "a person")
+            if _IS_BEING[first]
+            else None
+        )
 
     @property
     def in_doubt(self) -> bool:
@@ -47,7 +65,7 @@ class Sighting:
         return int(places[behind.argmin()]) if clear else None
 
     def bears_out(self, caption: str) -> bool:
-        """Whether the caption names the main subject, and nothing that is not there."""
+        """Whether the caption names the main subject and its action, and nothing that is not there."""
         words = set(map(_stem, caption.split()))
         named = [
             self.shortfalls[word == _STEMS].min() for word in words - _PEOPLE_WORDS if word in _STEMS
@@ -57,21 +75,31 @@ class Sighting:
         main = _STEMS[_IS_SUBJECT & (self.shortfalls < CERTAIN)]
         places = words.intersection(_STEMS[~_IS_SUBJECT]).difference(_STEMS[_IS_SUBJECT])
         placed = places <= (set() if self.place is None else {_STEMS[self.place]})
-        return not self.in_doubt and placed and bool(words.intersection(main)) and max(named) < POSSIBLE
+        acts = self.action is None or self.action.split()[0] in words
+        subject = bool(words.intersection(main)) and max(named) < POSSIBLE
+        return not self.in_doubt and placed and acts and subject
 
     def titles(self, moments: Array) -> list[tuple[str, int]]:
         """The best first, each with the one of these ranked moments that shows it best."""
-        subjects = np.flatnonzero(_IS_SUBJECT)
-        first, *rivals = subjects[np.argsort(self.shortfalls[subjects])][:3].tolist()
-        others = [] if self.place is None else [self.place]
+        first, *rivals = self.ranked[:3]
+        rivals = [p for p in rivals if self.shortfalls[p] < CERTAIN]
+        places = [] if self.place is None else [self.place]
+        beings, things = [], []
         if _IS_BEING[first]:  # events are the least certain words, so they are never joined with things
-            others += [p for p in self._plain(moments, _IS_BEING) if self.shortfalls[p] < CERTAIN]
-            others += self._plain(moments, _IS_THING)
-        options = [*([first, other] for other in others if _differ(first, other)), [first]]
-        options += [[p] for p in rivals if self.shortfalls[p] < CERTAIN]
+            beings = [p for p in self._plain(moments, _IS_BEING) if self.shortfalls[p] < CERTAIN]
+            things = self._plain(moments, _IS_THING) + [p for p in rivals if _IS_CREATURE[p]]
+        options = [(f"{PHRASES[first]} {self.action}", [first])] if self.action else []
+        # A thing is often a print on a shirt or a look-alike, so it serves only to tell scenes apart.
+        for other in [*places, *beings, None, *things]:
+            if other is None:
+                options.append((PHRASES[first], [first]))
+            elif _differ(first, other):
+                joint = (
+                    " among " if PHRASES[other] in SCENERY else " and " if _IS_SUBJECT[other] else " "
+                )
+                options.append((PHRASES[first] + joint + PHRASES[other], [first, other]))
         titles = []
-        for parts in options:
-            title = (" and " if _IS_SUBJECT[parts].all() else " ").join(PHRASES[part] for part in parts)
+        for title, parts in [*options, *((PHRASES[p], [p]) for p in rivals)]:
             fit = self.cosines[moments][:, parts].sum(axis=1) - np.linspace(0, POSSIBLE, len(moments))
             titles.append((title[0].upper() + title[1:], int(moments[fit.argmax()])))
         return titles
@@ -113,6 +141,22 @@ def sightings(footage: Footage, weights: Array) -> list[Sighting] | None:
     votes = 1 + np.bincount(_plainly_seen(cosines[:, _IS_CREATURE]), minlength=len(CREATURES))
     scenes[:, _IS_CREATURE] += 2 * CERTAIN * np.log(votes / votes.max())
     return [
-        Sighting(np.where(_IS_SUBJECT, s[_IS_SUBJECT].max(), s[~_IS_SUBJECT].max()) - s, cosines)
-        for s in scenes
+        Sighting(
+            np.where(_IS_SUBJECT, s[_IS_SUBJECT].max(), s[~_IS_SUBJECT].max()) - s, cosines, actions
+        )
+        for s, actions in zip(scenes, _actions(footage, weights), strict=True)
     ]
+
+
+def _actions(footage: Footage, weights: Array) -> list[dict[str, str]]:
+    found: list[dict[str, str]] = [{} for _ in weights]
+    for who, actions in ACTIONS.items():
+        prompts = tuple(f"a picture of {who} {action}".strip() for action in ("", *actions))
+        cosines = (
+            weights @ footage.recognize(footage.moments.frames, prompts) / weights.sum(axis=1)[:, None]
+        )
+        for own, (bare, *doing) in zip(found, cosines, strict=True):
+            *_, second, best = sorted(doing)
+            if best - bare > DOING and best - second > RATHER:
+                own[who] = actions[doing.index(best)]
+    return found

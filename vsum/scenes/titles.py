@@ -13,6 +13,8 @@ from vsum.footage.talk import Talk
 from vsum.scenes.captions import picture_titles, ranked
 from vsum.scenes.keyphrases import Passage, capital, keyphrase_titles
 
+Option = tuple[str, int | None]
+"""A title, and the frame that shows it."""
 SHOWN = 0.25
 """The share of a scene for which a heading must be on screen, unless it opens a spoken one."""
 
@@ -47,18 +49,28 @@ class ContentTitles:
         if not blind and not all(options):
             for own, seen in zip(options, picture_titles(footage, scenes), strict=True):
                 own += [(title, int(footage.moments.frames[moment])) for title, moment in seen]
-        titles, used = [], Counter[str]()
-        for number, (scene, own) in enumerate(zip(scenes, options, strict=True), 1):
-            title, frame = min(
-                own, key=lambda o: o[0].casefold() in used, default=(f"Scene {number}", None)
-            )
-            used[title.casefold()] += 1
-            again = f" ({used[title.casefold()]})" if used[title.casefold()] > 1 else ""
-            titles.append((title + again, _keyframe(footage, scene, frame)))
-        return titles
+        return [
+            (title, _keyframe(footage, scene, frame))
+            for scene, (title, frame) in zip(scenes, _distinct(options), strict=True)
+        ]
 
 
-def _headings(footage: Footage, start: float, end: float, spoken: bool) -> list[tuple[str, int | None]]:
+def _distinct(options: list[list[Option]]) -> list[Option]:
+    """Each scene's best title that is still free. Scenes with little choice go first."""
+    chosen, taken = dict[int, Option](), set[str]()
+    for place, own in sorted(enumerate(options), key=lambda scene: min(len(scene[1]), 4)):
+        chosen[place] = min(
+            own, key=lambda o: o[0].casefold() in taken, default=(f"Scene {place + 1}", None)
+        )
+        taken.add(chosen[place][0].casefold())
+    titles, used = [], Counter[str]()
+    for _, (title, frame) in sorted(chosen.items()):
+        used[title.casefold()] += 1
+        titles.append((f"{title} ({count})" if (count := used[title.casefold()]) > 1 else title, frame))
+    return titles
+
+
+def _headings(footage: Footage, start: float, end: float, spoken: bool) -> list[Option]:
     seconds, frames = defaultdict[str, float](float), dict[str, int]()
     for text in footage.screen_text:
         if text.heading and (shown := min(text.end, end) - max(text.start, start)) > 1:
@@ -84,8 +96,8 @@ def _spoken_titles(talk: Talk, times: Array) -> list[list[str]]:
             Passage([talk.sentences[i].text for i in inside], unit(weights @ talk.vectors[inside]))
         )
     titles = keyphrase_titles(passages, talk.language, talk.embed)
-    brief = end - start < talk.duration / 8 and len(inside)
-    if talk.language == "en" and brief and talk.asides[inside].mean() > 0.15:
+    idle = 0.15 if end - start < talk.duration / 8 else 0.5
+    if talk.language == "en" and len(inside) and talk.asides[inside].mean() > idle:
         titles[-1].insert(0, "Outro")
     return titles
 
