@@ -16,6 +16,7 @@ DATA = Path(os.environ.get("VSUM_DATA", ROOT.parent / "shared/data")).absolute()
 OUT = ROOT / "outputs/bench"
 STOCK = [sys.executable, ROOT / "benchmarks/stock.py"]
 BUNNY, TEARS = DATA / "films/big_buck_bunny.mp4", DATA / "films/tears_of_steel.mp4"
+TALK = DATA / "talks/interview_polar_adaptations.webm"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from benchmarks.breadth import copy
-from benchmarks.common import BUNNY, measure, script, show
+from benchmarks.common import BUNNY, TALK, measure, script, show
 from vsum.core.timeline import Timeline, tile
 from vsum.footage.stored import StoredFootage
 from vsum.scenes.grouped import GroupedScenes
@@ -15,14 +15,18 @@ from vsum.summary.medoids import Medoids
 
 def main() -> None:
     minute = copy("minute.mp4", "-t 60 -c copy", BUNNY, before="-ss 60")
+    talk = copy("talk_minute.mp4", "-t 60 -preset superfast", TALK, before="-ss 10")
     videos = {
-        length: copy(f"{length}_minutes.mp4", "-c copy", minute, f"-stream_loop {length - 1}")
+        f"{name}, {length} minutes": copy(
+            f"{name}_{length}.mp4", "-c copy", source, f"-stream_loop {length - 1}"
+        )
+        for name, source in {"film": minute, "talk": talk}.items()
         for length in (1, 10, 180)
     }
     rows = []
-    for length, video in videos.items():
+    for name, video in videos.items():
         cost = measure(*script("infer", video))
-        rows.append([f"{length} minutes", cost.seconds, round(cost.megabytes)])
+        rows.append([name, cost.seconds, round(cost.megabytes)])
     show(["", "seconds", "peak MB"], rows, 1)
 
     timeline, picks = Timeline.constant(250_000, 25), np.linspace(40, 249_960, 3000).astype(int)

@@ -7,12 +7,11 @@ from pathlib import Path
 import timm
 
 from benchmarks.breadth import COPIES, copy
-from benchmarks.common import BUNNY, DATA, STOCK, measure, program, script, show
+from benchmarks.common import BUNNY, DATA, STOCK, TALK, measure, program, script, show
 from vsum.encoders.converted import converted
 from vsum.encoders.specs import SIGLIP
 from vsum.encoders.whisper import CONVERTER, Speech
 
-TALK = DATA / "talks/interview_polar_adaptations.webm"
 EXTRACT = (
     "import sys, pathlib; from vsum.encoders.features import Backbone, Extractor;"
     "Extractor(Backbone(sys.argv[1])).clips([pathlib.Path(p) for p in sys.argv[2:]])"

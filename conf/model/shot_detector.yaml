@@ -5,7 +5,7 @@ defaults:
 
 model:
   task: splices
-  epochs: 10
+  epochs: 20
   data:
     _target_: vsum.training.transitions.SpliceData
     batch_size: 16
@@ -21,4 +21,4 @@ model:
       _partial_: true
       lr: 4e-3
       weight_decay: 0.1
-    decay: 0.7
+    decay: 0.83

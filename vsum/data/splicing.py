@@ -19,6 +19,7 @@ def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
     source, zoom = stage.source(), None
     slide = stage.deck() if stage.chance(0.12) else None
     drawn = stage.chance(0.05)
+    backdrop = stage.backdrop() if stage.chance(0.05) else None
     montage = 0  # shots of a few frames that are yet to come
     while done < length:
         montage = montage - 1 if montage else int(random.integers(2, 7)) * stage.chance(0.07)
@@ -32,14 +33,23 @@ def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
         usual = SHOT_LENGTHS[random.choice(3, p=(0, 0.8, 0.2) if slide else (0.2, 0.65, 0.15))]
         clear = max(1, round(stage.between(*((1.6, 8) if montage else usual)) / stage.pace))
         frames = len(tail) + clear + overlap
+        jump = None
         if slide and stage.chance(0.9):
             shot = slide(frames)
         elif drawn:
             shot = stage.graphic(frames)
+        elif backdrop:
+            shot = backdrop(frames)
+        elif clear > 24 and stage.pace < 3 and stage.chance(0.2):
+            shot, jump = _jump_cut(
+                stage, source, frames, len(tail) + int(random.integers(12, clear - 12))
+            )
         else:
             shot = stage.card(frames) if stage.chance(0.04) else stage.shot(source, frames, zoom)
         if parts:
             transitions.append(Transition(kind, done, done + len(tail)))
+        if jump:
+            transitions.append(Transition("cut", done + jump, done + jump))
         parts += [_blend(stage, kind, tail, shot[: len(tail)]), shot[len(tail) : len(tail) + clear]]
         done += len(tail) + clear
         tail, kind = shot[frames - overlap :], following
@@ -59,6 +69,15 @@ def splice(stage: Stage, length: int) -> tuple[Array, list[Transition]]:
     if stage.chance(0.3):
         _repeat_frames(stage, video, transitions)
     return _transmit(stage, video, clean=stage.chance(0.6 if slide or drawn else 0.1)), transitions
+
+
+def _jump_cut(stage: Stage, source: Array, length: int, at: int) -> tuple[Array, int | None]:
+    """A take with some seconds left out before the frame `at`, unless nobody could see that."""
+    gap = round(stage.between(20, 150) / stage.pace)
+    take = stage.shot(source, length + gap)
+    shot = np.delete(take, slice(at, at + gap), axis=0)
+    steps = np.abs(np.diff(shot[at - 5 : at + 5, ..., 0], axis=0)).mean(axis=(1, 2))
+    return (shot, at) if steps[4] > 2.5 * np.delete(steps, 4).max() + 3 else (take[:length], None)
 
 
 def _blend(stage: Stage, kind: str, old: Array, new: Array) -> Array:

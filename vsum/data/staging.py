@@ -109,6 +109,18 @@ class Stage:
             )
         return blocks.astype(np.float32)[:, rows, columns]
 
+    def backdrop(self) -> Callable[[int], Array]:
+        """Makes shots of different things before one colour, as of products or in a cartoon."""
+        colour, detail = self.random.uniform((40, 90, 90), (230, 166, 166)), self.between(0.03, 0.4)
+
+        def shot(length: int) -> Array:
+            ground = self._film(self.source(stills_only=True), length)
+            frames = (colour + detail * (ground - ground.mean(axis=(0, 1, 2)))).astype(np.float32)
+            self._subject(frames)
+            return frames
+
+        return shot
+
     def deck(self) -> Callable[[int], Array]:
         """Makes slides of one design. Lines that appear, a pointer and a speaker's inset are no cuts."""
         random, (height, width) = self.random, self.x.shape

@@ -20,9 +20,9 @@ from vsum.footage.moments import best_frame
 from vsum.footage.signals import Signals
 from vsum.shots import make_shots
 
-SURER = {"dissolve": 0.6, "fade": 0.6, "wipe": 0.94}
-"""How far from the threshold toward certainty a gradual transition must peak, because camera moves
-mimic them. Wipes are far rarer in real videos than in the generated edits."""
+SURER = 0.95
+"""How far from the threshold toward certainty a gradual transition must peak. Camera moves mimic them,
+and below this the detector finds more of them in unedited videos."""
 CONTEXT = 80
 WINDOW = 4096
 LONGEST_DIP = 2.0
@@ -80,7 +80,7 @@ def find_transitions(probabilities: Array, threshold: float = 0.5) -> list[Trans
     found, taken = [], np.zeros(len(cut) + 1, bool)
     for start, end in runs(mixed > 0.6 * threshold):
         kind = KINDS[1 + int(probabilities[start:end, 2:].sum(axis=0).argmax())]
-        if mixed[start:end].max() > threshold + (1 - threshold) * SURER[kind]:
+        if mixed[start:end].max() > threshold + (1 - threshold) * SURER:
             sure = start + np.flatnonzero(mixed[start:end] > threshold)
             found.append(Transition(kind, int(sure[0]), int(sure[-1]) + 1))
             taken[start : end + 1] = True

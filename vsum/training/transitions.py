@@ -24,6 +24,8 @@ from vsum.shots.learned import KINDS, find_transitions
 from vsum.training.loading import Batch, IndexedData
 from vsum.training.module import Module
 
+SETTLING_EPOCHS = 10
+
 
 class SpliceData(IndexedData):
     def __init__(self, corpus: Splices, batch_size: int, workers: int = 0, **_: Any) -> None:
@@ -69,6 +71,10 @@ def _batch(examples: Array, places: list[int]) -> Batch:
 class TransitionClassifier(Module):
     kind = "shot_detector"
     monitor = "val/f1"
+
+    def on_train_epoch_start(self) -> None:
+        # Batch statistics are then frozen: left to drift, they swing the recall by a fifth.
+        self.network.train(self.current_epoch < SETTLING_EPOCHS)
 
     def loss(self, batch: Batch) -> Tensor:
         # A cut is one frame in a hundred; weighted, it gets its share of the gradient.
