@@ -37,7 +37,7 @@ def demo() -> None:
     vsum(f'infer {OUT}/data/films/shapes.mp4 {joint} {captioner} "query=a shape on snow" out={OUT}')
     vsum(f"infer {OUT}/data/talks/talk.mp4 summary.ratio=0.3 export=notes,subtitles out={OUT}")
     vsum(f"index {OUT}/data/talks {OUT}/data/films index={OUT}/index")
-    vsum(f"search Vesuvius index={OUT}/index out={OUT}/search")
+    vsum(f"search Roman town index={OUT}/index out={OUT}/search")
     print(f"\nEverything is in {OUT}. Start with report.html in {OUT}/talk and in {OUT}/shapes.")
     print('Your own video needs no training:\n\n  .venv/bin/vsum infer "My trip.mp4"')
 
