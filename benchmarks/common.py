@@ -13,7 +13,7 @@ from tabulate import tabulate
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("VSUM_DATA", ROOT.parent / "shared/data")).absolute()
-OUT = ROOT / "outputs/bench"
+OUT = (ROOT / "outputs/bench").resolve()
 STOCK = [sys.executable, ROOT / "benchmarks/stock.py"]
 BUNNY, TEARS = DATA / "films/big_buck_bunny.mp4", DATA / "films/tears_of_steel.mp4"
 TALK = DATA / "talks/interview_polar_adaptations.webm"
