@@ -36,6 +36,9 @@ class Scanned:
 
 
 def scanned(video: Video, key: str, with_colours: bool, gpu: int | None) -> Scanned:
+    if with_colours or gpu is None or not nvidia.decodes(video):  # histograms need whole frames
+        gpu = None
+
     def run() -> dict[str, Array]:
         stride = stride_of(video)
         measure, history = partial(_signals, stride), stride * signals.HISTORY
@@ -54,8 +57,7 @@ def scanned(video: Video, key: str, with_colours: bool, gpu: int | None) -> Scan
             "stride": np.array(stride),
         }
 
-    on_gpu = gpu is not None and nvidia.decodes(video)
-    stored = remember_arrays((key, code_key(__name__), with_colours, on_gpu), run)
+    stored = remember_arrays((key, code_key(__name__), with_colours, gpu is not None), run)
     return Scanned(
         Index(stored["stamps"], stored["sync_stamps"], *stored["clock"].tolist()),
         stored["damaged"],

@@ -60,7 +60,8 @@ class _Irregular(Exception):
 
 
 def scan(video: Video, probes: list[Probe], gpu: int | None = None) -> Scan:
-    if gpu is not None and all(probe.draft for probe in probes) and nvidia.decodes(video):
+    """With a `gpu`, the probes get shrunken frames."""
+    if gpu is not None:
         with suppress(_Irregular, av.FFmpegError):
             on_gpu = _in_parallel(video, probes, partial(nvidia.nvdec, gpu=gpu), nvidia.DECODERS)
             return _measure(video, probes, on_gpu, [])

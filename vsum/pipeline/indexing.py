@@ -49,10 +49,8 @@ def update(
     paths = {os.path.realpath(video): video for video in videos}
     # By its path, so that jobs agree on their shares while files come and go.
     mine = {path: video for path, video in paths.items() if int(digest(path), 16) % parts == part}
-    pipeline, failed = (
-        pipeline.for_videos(video for path, video in mine.items() if path not in known),
-        [],
-    )
+    pipeline = pipeline.for_videos(video for path, video in mine.items() if path not in known)
+    failed = []
 
     def attempt(path: str) -> str:
         try:
