@@ -51,12 +51,11 @@ class Job:
         settings: Any = OmegaConf.to_container(config, resolve=True)
         for key in settings.keys() & KINDS.keys():
             _check_kind(key, settings[key], KINDS[key])
-        hydra = HydraConfig.get()
         if settings["out"] or command not in ("train", "evaluate"):
             out = Path(settings["out"] or "outputs").expanduser()
         else:
             out = _default_folder(command, settings)
-        if hydra.mode == RunMode.MULTIRUN:
+        if HydraConfig.initialized() and (hydra := HydraConfig.get()).mode == RunMode.MULTIRUN:
             return cls(
                 settings, out / str(hydra.job.num), out.absolute().name, tuple(hydra.overrides.task)
             )

@@ -41,7 +41,10 @@ def launch(command: str, arguments: list[str], run: Callable[[Job], float | None
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise, not print
     typed, sys.argv = sys.argv, [sys.argv[0], *overrides]
     try:
-        hydra.main(CONFIGS, command, version_base="1.3")(task)()
+        if command in ("train", "evaluate") or any(o.startswith("-") or "hydra" in o for o in overrides):
+            hydra.main(CONFIGS, command, version_base="1.3")(task)()
+        else:  # `main` would compose twice, which is a tenth of a short video's job
+            task(_compose(command, overrides))
     except (HydraException, OmegaConfBaseException) as error:
         raise VsumError(_explain(command, overrides, error)) from error
     except OSError as error:
@@ -53,6 +56,11 @@ def launch(command: str, arguments: list[str], run: Callable[[Job], float | None
         sys.argv = typed
         if command in ("train", "evaluate") and {"-m", "--multirun"} & set(overrides):
             _conclude(command, overrides, started)
+
+
+def _compose(command: str, overrides: list[str]) -> DictConfig:
+    with hydra.initialize_config_module("vsum.conf", version_base="1.3"):
+        return hydra.compose(command, overrides)
 
 
 def _conclude(command: str, overrides: list[str], started: float) -> None:
@@ -72,8 +80,7 @@ def _explain(command: str, overrides: list[str], error: Exception) -> str:
         return f"no {group} called {name}; {suggestion(name, options(group))}"
     if match := re.search(r"Could not override '(.+?)'", message):
         groups = [o for o in overrides if o.partition("=")[2] in options(o.partition("=")[0])]
-        with hydra.initialize_config_module("vsum.conf", version_base="1.3"):
-            known = set(_keys(OmegaConf.to_container(hydra.compose(command, groups))))
+        known = set(_keys(OmegaConf.to_container(_compose(command, groups))))
         return f"no setting called {match[1]}; {suggestion(match[1], known | {'experiment', 'logger'})}"
     return message
 

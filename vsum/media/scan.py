@@ -22,6 +22,7 @@ from vsum.media.source import Packet, Video, check_limits, decode, packets
 
 STRETCH_FRAMES = 120
 STRETCH_BYTES = 64 << 20
+FRAME_THREADS = 4
 DECODERS_PIXELS = 32 * 1920 * 1080
 """Each decoder holds some dozen frames, so this bounds their memory at about 2 GB."""
 
@@ -63,12 +64,11 @@ def scan(video: Video, probes: list[Probe], gpu: int | None = None) -> Scan:
     """With a `gpu`, the probes get shrunken frames."""
     if gpu is not None:
         with suppress(_Irregular, av.FFmpegError):
-            on_gpu = _in_parallel(video, probes, partial(nvidia.nvdec, gpu=gpu), nvidia.DECODERS)
+            on_gpu = _in_parallel(video, probes, lambda s, _: nvidia.nvdec(s, gpu), nvidia.DECODERS, 1)
             return _measure(video, probes, on_gpu, [])
-    workers = _workers(video)
     with suppress(_Irregular):
-        decoder = partial(_decoder, probes=probes, threads=cores() // workers)
-        return _measure(video, probes, _in_parallel(video, probes, decoder, workers), [])
+        on_cpu = _in_parallel(video, probes, partial(_decoder, probes), _workers(video), cores())
+        return _measure(video, probes, on_cpu, [])
     failed: list[int] = []
     return _measure(video, probes, _in_order(video, probes, failed), failed)
 
@@ -135,7 +135,7 @@ def _sample(frames: Iterable[av.VideoFrame], probes: list[Probe]) -> Iterator[_S
         yield _Stretch(np.array(facts, np.int64), [np.stack(column) for column in samples])
 
 
-def _decoder(stream: VideoStream, probes: list[Probe], threads: int) -> VideoCodecContext:
+def _decoder(probes: list[Probe], stream: VideoStream, threads: int) -> VideoCodecContext:
     decoder = stream.codec_context
     decoder.thread_type, decoder.thread_count = "AUTO", threads
     # Without deblocking, VP8 drifts so far that its next sync frame looks like a cut.
@@ -146,25 +146,39 @@ def _decoder(stream: VideoStream, probes: list[Probe], threads: int) -> VideoCod
 
 def _in_order(video: Video, probes: list[Probe], failed: list[int]) -> Iterator[_Stretch]:
     with video.demux() as (container, stream):
-        decoder = _decoder(stream, probes, threads=0)
+        decoder = _decoder(probes, stream, threads=0)
         decoder.thread_type = "SLICE"  # frame threads report an error against the wrong packet
         yield from _sample(decode(decoder, packets(container, stream), failed), probes)
 
 
 def _in_parallel(
-    video: Video, probes: list[Probe], decoder: Callable[[VideoStream], VideoCodecContext], workers: int
+    video: Video,
+    probes: list[Probe],
+    open_decoder: Callable[[VideoStream, int], VideoCodecContext],
+    workers: int,
+    threads: int,
 ) -> Iterator[_Stretch]:
-    """A decoder a core, each on whole groups of pictures: nearly twice as fast as frame threads."""
-    local = threading.local()
+    """A decoder a core, each on whole groups of pictures: nearly twice as fast as frame threads.
 
-    def work(part: tuple[list[Packet], list[int]]) -> list[_Stretch]:
-        if not hasattr(local, "decoder"):
-            local.decoder = decoder(opened.enter_context(video.demux())[1])
-        source, expected = part
+    Only the last parts get frame threads, for the cores that would have nothing left to do.
+    """
+    decoders: dict[tuple[int, int], VideoCodecContext] = {}
+
+    def shared_out(source: Iterator[Packet]) -> Iterator[tuple[list[Packet], list[int], int]]:
+        left = video.stated_frames
+        for part, expected in _parts(source):
+            share = -(-threads * len(expected) // max(left, 1)) if left > 0 else 1
+            yield part, expected, max(1, threads // workers, min(share, threads, FRAME_THREADS))
+            left -= len(expected)
+
+    def work(part: tuple[list[Packet], list[int], int]) -> list[_Stretch]:
+        source, expected, own_threads = part
+        if (key := (threading.get_ident(), own_threads)) not in decoders:
+            decoders[key] = open_decoder(opened.enter_context(video.demux())[1], own_threads)
         wanted, stated = set(expected), {p.pts: (p.duration or 0, p.is_keyframe) for p in source}
-        frames = (frame for frame in decode(local.decoder, iter(source)) if frame.pts in wanted)
+        frames = (frame for frame in decode(decoders[key], iter(source)) if frame.pts in wanted)
         stretches = list(_sample(frames, probes))
-        local.decoder.flush_buffers()
+        decoders[key].flush_buffers()
         facts = [row for stretch in stretches for row in stretch.frames.tolist()]
         if [row[0] for row in facts] != expected or any(row[3] for row in facts):
             raise _Irregular
@@ -173,7 +187,7 @@ def _in_parallel(
         return stretches
 
     with ExitStack() as opened, video.demux() as (container, stream):
-        for stretches in thread_map(work, _parts(packets(container, stream)), workers):
+        for stretches in thread_map(work, shared_out(packets(container, stream)), workers):
             yield from stretches
 
 
