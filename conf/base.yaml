@@ -19,6 +19,7 @@ compute:
   device: auto # cpu, cuda, cuda:1, mps
   precision: auto # fp32
   codecs: auto # cpu, for no NVDEC or NVENC
+  processes: null # for a folder: one for every three cores, or one on a GPU
 
 # vsum writes its own records, so a single run leaves no Hydra folder.
 hydra:

@@ -2,20 +2,43 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from vsum.cli.job import Job
 from vsum.cli.tables import print_hits, print_table
 from vsum.core.errors import VsumError, about, require
-from vsum.core.parallel import each_video
 from vsum.core.progress import bar, notice
 from vsum.core.spans import Hit
 from vsum.core.timeline import clock
+from vsum.core.workers import each_video
 
 if TYPE_CHECKING:
-    from vsum.pipeline import Analysis
+    from vsum.pipeline.batch import Outcome
 
 BEST_MOMENTS = 10
+
+
+class _Done(NamedTuple):
+    """The little that is kept of each video."""
+
+    folder: Path
+    row: list[str]
+    hits: list[Hit]
+    summaries: list[Path]
+
+    @classmethod
+    def of(cls, video: Path, outcome: "Outcome") -> "_Done":
+        found = outcome.analysis
+        row = [
+            video.name,
+            clock(found.video.duration),
+            str(len(found.shots)),
+            str(len(found.scenes) or "-"),
+            f"{sum(clip.duration for clip in found.summary):.1f} s" if found.summary else "-",
+            f"{outcome.folder}{' (already done)' * outcome.skipped}",
+        ]
+        hits = [Hit(video, m.start, m.end, m.score, m.text) for m in found.matches]
+        return cls(outcome.folder, row, hits, [f for f in outcome.files if f.name == "summary.mp4"])
 
 
 def run(job: Job) -> None:
@@ -25,7 +48,7 @@ def run(job: Job) -> None:
     import av
 
     from vsum.export import check_names
-    from vsum.pipeline.batch import Outcome, Request
+    from vsum.pipeline.batch import Request
     from vsum.pipeline.folders import assign_folders, find_videos
     from vsum.training.logs import log_files
 
@@ -44,42 +67,33 @@ def run(job: Job) -> None:
 
     require(len(videos) == 1 or not job["subtitles"], "subtitles= names one file, so it takes one video")
 
-    def attempt(place: tuple[Path, Path]) -> Outcome | str:
+    def attempt(place: tuple[Path, Path]) -> _Done | str:
+        job.import_plugins()  # in a worker too
         try:
-            return request.fulfil(*place)
+            return _Done.of(place[0], request.fulfil(*place))
         except (VsumError, OSError, av.FFmpegError) as error:
             return about(place[0], error)
 
     rows, hits, failures = [], [], 0
+    processes = pipeline.compute.chosen_processes(with_models=task != "shots" or bool(query))
     with job.logger() as logger, bar("Videos", len(share), "videos", shown=len(share) > 1) as progress:
-        for (video, _), outcome in zip(share, each_video(attempt, share), strict=True):
-            if isinstance(outcome, str):
-                require(len(share) > 1, outcome)
-                notice(f"vsum: {outcome}")
+        for (video, _), done in zip(share, each_video(attempt, share, processes), strict=True):
+            if isinstance(done, str):
+                require(len(share) > 1, done)
+                notice(f"vsum: {done}")
                 failures += 1
                 rows.append([video.name, "", "", "", "", "failed"])
             else:
-                hits += [Hit(video, m.start, m.end, m.score, m.text) for m in outcome.analysis.matches]
-                where = f"{outcome.folder}{' (already done)' * outcome.skipped}"
-                rows.append([video.name, *_figures(outcome.analysis), where])
-                log_files(logger, [path for path in outcome.files if path.name == "summary.mp4"])
+                hits += done.hits
+                rows.append(done.row)
+                log_files(logger, done.summaries)
             progress.update()
     print_table(["video", "length", "shots", "scenes", "summary", "results"], rows)
     if query:
         print()
         print_hits(query, sorted(hits, key=lambda hit: -hit.score)[:BEST_MOMENTS])
-    if len(share) == 1 and "report" in exports and not isinstance(outcome, str):
-        print(f"\nOpen {outcome.folder / 'report.html'}")
+    if len(share) == 1 and "report" in exports and not isinstance(done, str):
+        print(f"\nOpen {done.folder / 'report.html'}")
     if failures:
         sys.stdout.flush()
         raise VsumError(f"{failures} of {len(share)} videos failed")
-
-
-def _figures(analysis: "Analysis") -> list[str]:
-    summary = f"{sum(clip.duration for clip in analysis.summary):.1f} s" if analysis.summary else "-"
-    return [
-        clock(analysis.video.duration),
-        str(len(analysis.shots)),
-        str(len(analysis.scenes) or "-"),
-        summary,
-    ]

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache, wraps
@@ -13,13 +13,19 @@ from typing import ParamSpec, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 P = ParamSpec("P")
-MOST_VIDEOS = 8
+_limit = 0
 _stopping = Event()
 
 
 def cores() -> int:
     """The cores this process may use, which under SLURM are fewer than the machine's."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return _limit or allowed or 1
+
+
+def limit_cores(count: int) -> None:
+    global _limit
+    _limit = count
 
 
 @contextmanager
@@ -70,13 +76,6 @@ def together(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
     with _pool(1) as pool:
         other = pool.submit(second)
         return first(), other.result()
-
-
-def each_video(function: Callable[[T], R], videos: Sequence[T]) -> Iterator[R]:
-    """A few at once, so that one's serial steps run beside another's parallel ones."""
-    if len(videos) == 1:
-        return map(function, videos)
-    return thread_map(function, videos, min(2 + cores() // 4, MOST_VIDEOS))
 
 
 def once(load: Callable[P, R]) -> Callable[P, R]:

@@ -20,6 +20,8 @@ CORE_SECONDS = 0.05
 """The models' work for a second of video: about 0.02, and 0.07 with speech."""
 GPU_START = 5.0
 """Seconds: three to import torch and transformers, and a guess for CUDA and the weights."""
+CORES_A_PROCESS = 3
+"""A process takes about a gigabyte."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Compute:
     precision: str = "auto"
     codecs: str = "auto"
     """Whether large videos may go through the GPU's decoder and encoder."""
+    processes: int | None = field(default=None, repr=False)
+    """How many share a folder's videos. None chooses by the cores and the device."""
     brief: bool = field(default=False, repr=False)
     """Whether the CPU ends this job before a GPU would have started."""
 
@@ -64,6 +68,7 @@ class Compute:
             ("codecs", self.codecs, ("auto", "cpu")),
         ):
             require(value in known, f"compute.{key}={value} is unknown; {suggestion(value, known)}")
+        require(self.processes is None or self.processes >= 1, "compute.processes must be at least 1")
         number = self.device.partition(":")[2]
         require(
             not number or number.isdecimal(),
@@ -90,6 +95,13 @@ class Compute:
         found = torch.backends.mps.is_available() if self.device == "mps" else torch.cuda.is_available()
         require(found, f"compute.device={self.device}: this machine has no such device")
         return self.device
+
+    def chosen_processes(self, with_models: bool = True) -> int:
+        """One where models run on a GPU, so that videos share its batches and its memory."""
+        if self.processes:
+            return self.processes
+        most = cores() // CORES_A_PROCESS
+        return 1 if most < 2 or (with_models and self.chosen_device != "cpu") else most
 
     @cached_property
     def codec_gpu(self) -> int | None:

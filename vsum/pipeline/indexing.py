@@ -12,8 +12,8 @@ import av
 
 from vsum.core.errors import VsumError, about, require
 from vsum.core.files import atomic, digest, input_fingerprint
-from vsum.core.parallel import each_video
 from vsum.core.progress import bar, notice
+from vsum.core.workers import each_video
 from vsum.encoders.semantics import Semantics
 from vsum.encoders.specs import Backbone, Compute
 from vsum.footage.recording import FileFootage
@@ -57,12 +57,14 @@ def update(
             return _index(catalogue, pipeline, maker, path, mine[path], known.get(path, ("", 0))[0])
         except (VsumError, OSError, av.FFmpegError) as error:
             notice(f"vsum: {about(mine[path], error)}")
-            failed.append(path)
             return "failed"
 
     with bar("Videos", len(mine), "videos") as progress:
-        for outcome in each_video(attempt, list(mine)):
+        outcomes = each_video(attempt, list(mine), pipeline.compute.chosen_processes())
+        for path, outcome in zip(mine, outcomes, strict=True):
             counts[outcome] += 1
+            if outcome == "failed":
+                failed.append(path)
             progress.update()
     roots = tuple(os.path.join(os.path.realpath(given), "") for given in inputs)  # noqa: PTH118
     gone = [
