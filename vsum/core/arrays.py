@@ -36,3 +36,8 @@ def standardized(values: Array, noise: float = 1e-6) -> Array:
 def nearest(known: Array, wanted: Array) -> Array:
     """For each wanted value, the index of the closest among the sorted `known`."""
     return np.searchsorted((known[1:] + known[:-1]) / 2, wanted)
+
+
+def principal_components(vectors: Array, count: int) -> Array:
+    left, sizes, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
+    return np.pad(left * sizes, ((0, 0), (0, count)))[:, :count]

@@ -5,14 +5,12 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import lru_cache, wraps
 from itertools import count, islice
-from threading import Event, RLock, current_thread, main_thread
-from typing import ParamSpec, TypeVar
+from threading import Event, current_thread, main_thread
+from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
-P = ParamSpec("P")
 _limit = 0
 _stopping = Event()
 
@@ -76,18 +74,6 @@ def together(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
     with _pool(1) as pool:
         other = pool.submit(second)
         return first(), other.result()
-
-
-def once(load: Callable[P, R]) -> Callable[P, R]:
-    """Keeps the last few models, and has a second thread wait rather than load one again."""
-    lock, kept = RLock(), lru_cache(maxsize=4)(load)
-
-    @wraps(load)
-    def locked(*arguments: P.args, **options: P.kwargs) -> R:
-        with lock:
-            return kept(*arguments, **options)  # type: ignore[arg-type]
-
-    return locked
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:

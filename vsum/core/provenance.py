@@ -8,7 +8,7 @@ from pathlib import Path
 
 from vsum.core.files import digest
 
-PLUMBING = {f"vsum.core.{name}" for name in ("errors", "files", "parallel", "progress", "provenance")}
+PLUMBING = {f"vsum.core.{name}" for name in "errors files memory parallel progress provenance".split()}
 """These move values without changing them."""
 LIBRARIES = set(
     "av ctranslate2 faster_whisper onnxruntime py3langid pysubs2 rapidocr timm tokenizers torch "

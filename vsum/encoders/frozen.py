@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from vsum.core.arrays import Array
 from vsum.core.files import digest, input_fingerprint
-from vsum.core.parallel import once, thread_map
+from vsum.core.memory import once
+from vsum.core.parallel import thread_map
 from vsum.core.provenance import code_key
 from vsum.encoders.batching import Batcher
 from vsum.encoders.converted import converted
@@ -76,7 +77,7 @@ class TextEncoder(_Encoder):
         return np.stack(list(self.run(np.array(tokenizer.encode(s).ids) for s in sentences)))
 
 
-@lru_cache(maxsize=4)
+@once
 def _tokenizer(model: Pretrained) -> Tokenizer:
     tokenizer = Tokenizer.from_file(str(model.file("tokenizer.json")))
     tokenizer.enable_truncation(model.text_positions or MAX_TOKENS)

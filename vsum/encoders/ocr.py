@@ -8,7 +8,8 @@ import numpy as np
 
 import vsum.encoders.runtime  # noqa: F401  (to switch ONNX Runtime's telemetry off)
 from vsum.core.arrays import Array
-from vsum.core.parallel import once, thread_map
+from vsum.core.memory import once
+from vsum.core.parallel import thread_map
 
 MOST_LINES = 16
 """The largest are read. Each takes about as long as finding them all."""

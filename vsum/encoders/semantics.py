@@ -11,6 +11,7 @@ import numpy as np
 from vsum.core.arrays import Array, unit
 from vsum.core.cache import remember_arrays
 from vsum.core.files import WEIGHTS, input_fingerprint
+from vsum.core.memory import once
 from vsum.core.provenance import code_key
 from vsum.encoders.captioner import ExportedCaptioner
 from vsum.encoders.features import Extractor
@@ -68,12 +69,6 @@ class Semantics:
     def _joint_network(self) -> Any:
         return self.joint.network(self.compute.chosen_device) if self.joint else None
 
-    @cached_property
-    def _caption_network(self) -> Any:
-        if self.captioner is None and self.compute.chosen_device == "cpu":
-            return ExportedCaptioner(self.caption_model)
-        return self.caption_model.network(self.compute.chosen_device)
-
     def frames(self, features: Array) -> Array:
         return self._joint_network.embed_frames(features) if self.joint else features
 
@@ -109,4 +104,11 @@ class Semantics:
         return self._joint_network.embed_sentences(features) if self.joint else features
 
     def captions(self, features: Array) -> list[str]:
-        return self._caption_network.caption(features)
+        device = self.compute.chosen_device
+        exported = self.captioner is None and device == "cpu"
+        return _captioner(self.caption_model, device, exported).caption(features)
+
+
+@once
+def _captioner(model: Checkpoint, device: str, exported: bool) -> Any:
+    return ExportedCaptioner(model) if exported else model.network(device)

@@ -13,7 +13,8 @@ from typing import Any
 import vsum.encoders.runtime  # noqa: F401  (to switch ONNX Runtime's telemetry off)
 from vsum.core.arrays import Array
 from vsum.core.errors import require, suggestion
-from vsum.core.parallel import cores, once, thread_map
+from vsum.core.memory import once
+from vsum.core.parallel import cores, thread_map
 from vsum.core.progress import notice
 from vsum.core.transcript import Line
 from vsum.encoders.converted import converted

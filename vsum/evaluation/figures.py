@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from PIL import Image
 from sklearn.cluster import KMeans
+from sklearn.manifold import TSNE
 
-from vsum.core.arrays import Array
+from vsum.core.arrays import Array, principal_components
 from vsum.core.files import atomic
 from vsum.core.timeline import Frames, mask
-from vsum.footage.semantic_map import tsne
 from vsum.footage.video import VideoFootage
 from vsum.summary import SummaryMethod
 from vsum.summary.medoids import Medoids, window_features
@@ -36,7 +36,7 @@ def picture_map(
     path: Path, vectors: Array, pictures: Callable[[list[int]], Sequence[Array]], joined: bool = False
 ) -> None:
     """Figures 3 and 5: a t-SNE map, with as many pictures as fit."""
-    places, shown = tsne(vectors), list[int]()
+    places, shown = _tsne(vectors), list[int]()
     for point, place in enumerate(places):
         if not shown or np.abs(places[shown] - place).max(axis=1).min() > (0.16 if joined else 0.07):
             shown.append(point)
@@ -101,3 +101,14 @@ def _pin(axes: Axes, picture: Array, place: Array, offset: int) -> None:
 def _save(figure: Figure, path: Path) -> None:
     with atomic(path) as scratch:
         figure.savefig(scratch, format="png", dpi=110)
+
+
+def _tsne(vectors: Array) -> Array:
+    """Places from 0 to 1."""
+    reduced = principal_components(vectors, 30)
+    places = reduced[:, :2]
+    if len(vectors) >= 4 and reduced.any():
+        method = TSNE(perplexity=min(20, (len(vectors) - 1) / 3), max_iter=400, random_state=0)
+        places = method.fit_transform(reduced)
+    centre = (places.max(axis=0) + places.min(axis=0)) / 2
+    return 0.5 + (places - centre) / (np.ptp(places, axis=0) + 1e-6)

@@ -11,6 +11,7 @@ from vsum.core.arrays import Array
 from vsum.core.edits import Edits
 from vsum.core.errors import VsumError, require, suggestion
 from vsum.core.files import WEIGHTS, digest, input_fingerprint, read_json, walk
+from vsum.core.memory import unload_models
 from vsum.core.parallel import together
 from vsum.core.progress import showing_progress
 from vsum.core.provenance import code_key
@@ -38,6 +39,8 @@ from vsum.summary.highlights import Highlights
 from vsum.summary.importance import Trained
 
 TASKS = ("all", "shots", "scenes", "summary")
+LONG = 20 * 60
+"""Seconds of video beside which the time to load a model is nothing."""
 LOADED_BY_NAME = (
     "vsum.encoders.convert",
     "vsum.encoders.convert_whisper",
@@ -49,7 +52,7 @@ LOADED_BY_NAME = (
 
 @dataclass(frozen=True)
 class Pipeline:
-    """A method for each step. One pipeline loads its models once for any number of videos."""
+    """A method for each step. One pipeline serves any number of videos."""
 
     shots: ShotDetector = field(default_factory=LearnedShots)
     scenes: SceneMethod = field(default_factory=GroupedScenes)
@@ -140,20 +143,20 @@ class Pipeline:
         if task == "all" and pictured:  # voice detection takes one core, and would leave the others idle
             frames = footage.moments.frames
             together(lambda: footage.features(frames), lambda: footage.has("voice") and footage.voice)
+            self._make_room(footage)
         if task != "shots" or query:
             found = replace(
                 found, transcript=footage.transcript.sentences, language=footage.transcript.language
             )
+            self._make_room(footage)
         fit: Array | None = None
         if query:
             matches, fit = search_footage(footage, query)
             found = replace(found, query=query, matches=matches)
         if task in ("all", "scenes"):
-            scenes, places = together(
-                lambda: self._scenes(footage),
-                lambda: semantic_map(footage) if task == "all" and pictured else [],
-            )
-            found = replace(found, scenes=scenes, semantic_map=places)
+            places = semantic_map(footage) if task == "all" and pictured else []
+            found = replace(found, scenes=self._scenes(footage), semantic_map=places)
+            self._make_room(footage)
         if task in ("all", "summary"):
             chosen = self.summarizer(footage, fit)
             importance = (
@@ -168,7 +171,13 @@ class Pipeline:
                 summary_seconds=self.summary.budget(timeline.duration),
                 ranking=chosen.ranking,
             )
+            self._make_room(footage)
         return found
+
+    def _make_room(self, footage: FileFootage) -> None:
+        """A long video's tracks take the place of the models that it is done with."""
+        if footage.timeline.duration > LONG and self.compute.chosen_device == "cpu":
+            unload_models()
 
     def _scenes(self, footage: FileFootage) -> list[Scene]:
         spans = tile(self.scenes(footage), footage.timeline.frames)
