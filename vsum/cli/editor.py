@@ -74,7 +74,7 @@ class Editor:
         return replace(Analysis.stored(self.folder / ANALYSIS), footage=self.footage)
 
     def _page(self, analysis: Analysis) -> Response:
-        text = page(analysis, self.footage, "video", with_summary=False, editing=True)
+        text = "".join(page(analysis, self.footage, "video", with_summary=False, editing=True))
         return HTMLResponse(text.encode(errors="backslashreplace"))
 
     def _save(self, body: bytes) -> Response:

@@ -7,10 +7,11 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -108,17 +109,22 @@ def write_bytes(path: Path, content: bytes) -> Path:
 
 
 def write_text(path: Path, text: str) -> Path:
-    return write_bytes(path, text.encode(errors="backslashreplace"))
+    return write_pieces(path, [text])
 
 
-def write_json(path: Path, value: Any) -> Path:
+def write_pieces(path: Path, pieces: Iterable[str]) -> Path:
+    """A text that never has to be in memory whole."""
     with (
         atomic(path) as scratch,
         scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
     ):
-        json.dump(value, file, indent=1, ensure_ascii=False, allow_nan=False)
-        file.write("\n")
+        file.writelines(pieces)
     return path
+
+
+def write_json(path: Path, value: Any) -> Path:
+    encoder = json.JSONEncoder(indent=1, ensure_ascii=False, allow_nan=False)
+    return write_pieces(path, chain(encoder.iterencode(value), "\n"))
 
 
 def read_text(path: Path) -> str:

@@ -1,7 +1,7 @@
 """One HTML page that works from disk, and that `vsum edit` serves as an editor."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -10,9 +10,9 @@ import numpy as np
 from vsum.core.analysis import Findings
 from vsum.core.arrays import Array
 from vsum.core.edits import Edits
-from vsum.core.files import relative, write_text
+from vsum.core.files import relative, write_pieces
 from vsum.export import Destination
-from vsum.export.templating import inline, link, render
+from vsum.export.templating import inline, link, pieces, render
 from vsum.export.text import youtube_chapters
 from vsum.export.videos import encode, playable_name, write_summary
 from vsum.footage.recording import FileFootage
@@ -26,7 +26,7 @@ SHARED_SIDE = 1280
 
 def write_report(to: Destination) -> list[Path]:
     source = link(relative(Path(to.analysis.video.path), to.folder))
-    return [write_text(to.path("report.html"), page(to.analysis, to.footage, source, to.with_summary))]
+    return [write_pieces(to.path("report.html"), page(to.analysis, to.footage, source, to.with_summary))]
 
 
 def write_share(to: Destination) -> list[Path]:
@@ -35,7 +35,7 @@ def write_share(to: Destination) -> list[Path]:
     return [
         encode(to.footage, [(0, analysis.video.frames)], to.path(f"share/{name}"), SHARED_SIDE),
         *write_summary(to, "share/summary"),
-        write_text(
+        write_pieces(
             to.path("share/index.html"), page(analysis, to.footage, name, bool(analysis.summary))
         ),
     ]
@@ -43,7 +43,7 @@ def write_share(to: Destination) -> list[Path]:
 
 def page(
     analysis: Findings, footage: FileFootage, source: str, with_summary: bool, editing: bool = False
-) -> str:
+) -> Iterator[str]:
     timeline, mapped = footage.timeline, _spread(analysis.semantic_map)
     frames = {
         span.keyframe for spans in (analysis.shots, analysis.scenes, analysis.matches) for span in spans
@@ -57,7 +57,7 @@ def page(
             board.append(number)
     sampled = timeline.frame_at(np.linspace(0, timeline.duration, 8 * CURVE_POINTS))
     curve: Array = np.take(analysis.importance, sampled) if analysis.importance else np.empty(0)
-    return render(
+    return pieces(
         "report.html",
         analysis=analysis,
         name=Path(analysis.video.path).name,

@@ -2,6 +2,7 @@
 
 import base64
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
@@ -21,7 +22,11 @@ _ENVIRONMENT.filters["clock"] = clock
 
 
 def render(template: str, /, **values: object) -> str:
-    return _ENVIRONMENT.get_template(template).render(values)
+    return "".join(pieces(template, **values))
+
+
+def pieces(template: str, /, **values: object) -> Iterator[str]:
+    return _ENVIRONMENT.get_template(template).generate(values)
 
 
 def link(path: Path) -> str:
