@@ -1,4 +1,4 @@
-"""What more cores cannot shorten in a folder's job: the time in which Python's lock is held."""
+"""What more cores cannot shorten in a folder's job."""
 
 import re
 import tempfile
@@ -19,6 +19,18 @@ STAGES = {
     "backbone and captioner": r"vsum/encoders",
     "methods and the rest": r"",
 }
+REPEATED = r"_find_and_load|core/memory|^(?!.*core/parallel)"
+"""What each worker does for itself before it is of use: its start, its imports and its models."""
+
+
+def profile(command: list[str], *options: str) -> Counter[str]:
+    """The seconds in each stack."""
+    with tempfile.TemporaryDirectory() as folder:
+        samples = Path(folder, "samples")
+        options += ("--nonblocking", "--full-filenames", "--rate", str(RATE), "--format", "raw")
+        measure(program("py-spy"), "record", *options, "--output", samples, "--", *command)
+        lines = (line.rpartition(" ") for line in samples.read_text().splitlines())
+        return Counter({stack: int(count) / RATE for stack, _, count in lines})
 
 
 def main() -> None:
@@ -28,18 +40,24 @@ def main() -> None:
         *sorted(DATA.glob("talks/interview*.webm")),
         *sorted(DATA.glob("shots/*.mp4")),
     ]
-    command = script("infer", *videos, DATA / "charades/videos")
-    measure(*command)  # converts the models
-    cost, held = measure(*command), Counter[str]()
-    with tempfile.TemporaryDirectory() as folder:
-        samples = Path(folder, "samples")
-        options = ["--gil", "--nonblocking", "--full-filenames", "--rate", RATE, "--format", "raw"]
-        measure(program("py-spy"), "record", *options, "--output", samples, "--", *command)
-        for stack, _, count in (line.rpartition(" ") for line in samples.read_text().splitlines()):
-            held[next(name for name, code in STAGES.items() if re.search(code, stack))] += int(count)
-    rows = [
-        [name, count / RATE, 100 * count / RATE / cost.processor] for name, count in held.most_common()
-    ]
-    rows.append(["all", *(sum(row[column] for row in rows) for column in (1, 2))])
-    print(f"{cost.seconds:.1f} s, and {cost.processor:.1f} s of processor time\n")
-    show(["serial", "seconds", "% of the job's processor time"], rows, 1)
+    one, two = (
+        script("infer", *videos, DATA / "charades/videos", f"compute.processes={n}") for n in (1, 2)
+    )
+    measure(*one)  # converts the models
+    costs = {"one process": measure(*one), "two": measure(*two)}
+    show(
+        ["", "seconds", "processor seconds"], [[n, c.seconds, c.processor] for n, c in costs.items()], 1
+    )
+
+    locked, alone = Counter[str](), Counter[str]()
+    for stack, seconds in profile(one, "--gil").items():
+        locked[next(name for name, code in STAGES.items() if re.search(code, stack))] += seconds
+    for stack, seconds in profile(two, "--subprocesses").items():
+        if stack.count(";process ") == 0:
+            alone["the parent"] += seconds
+        elif "loky_posix" in stack and re.search(REPEATED, stack):
+            alone["a worker's start"] += seconds / 2
+    for title, parts in {"one process, holding Python's lock": locked, "with workers": alone}.items():
+        parts["all"] = parts.total()
+        rows = [[name, s, 100 * s / costs["one process"].processor] for name, s in parts.most_common()]
+        show([title, "seconds", "% of the job's processor time"], rows, 1)

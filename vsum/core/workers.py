@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 from collections.abc import Callable, Iterator, Sequence
 from threading import RLock, Thread
 from typing import Any, TypeVar
@@ -51,19 +52,20 @@ def _start(work: bytes, own_cores: int, shown: bool) -> None:
     global _work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl+C, and ends its workers
     import cloudpickle
-    import psutil
 
-    def end_with(parent: psutil.Process) -> None:
-        parent.wait()
-        os._exit(1)
-
-    Thread(target=end_with, args=[psutil.Process().parent()], daemon=True).start()
+    Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     tqdm.set_lock(RLock())  # its own is a semaphore, which a worker that is ended would leak
     limit_cores(own_cores)
     set_shown(shown)
     if shown:
         quiet_libraries()
     _work = cloudpickle.loads(work)
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
 
 
 def _do(video: object) -> Any:
