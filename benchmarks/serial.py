@@ -19,7 +19,7 @@ STAGES = {
     "backbone and captioner": r"vsum/encoders",
     "methods and the rest": r"",
 }
-REPEATED = r"_find_and_load|core/memory|^(?!.*core/parallel)"
+REPEATED = r"_find_and_load|core/memory|^(?!.*futures/thread)"
 """What each worker does for itself before it is of use: its start, its imports and its models."""
 
 

@@ -16,6 +16,8 @@ EXTRACT = (
     "import sys, pathlib; from vsum.encoders.features import Backbone, Extractor;"
     "Extractor(Backbone(sys.argv[1])).clips([pathlib.Path(p) for p in sys.argv[2:]])"
 )
+UNTUNED = (DATA / "summe/videos/playing_ball.mp4", DATA / "tvsum/video/AwmHb44_ouw.mp4")
+"""Never profiled."""
 
 
 def quickest(*command: object) -> float:
@@ -36,25 +38,30 @@ def main() -> None:
     timm.create_model("vgg16.tv_in1k", pretrained=True)
     rows, short = [], television()
     long = copy("television_9_minutes.mp4", "-c copy", short, "-stream_loop 3")
-    videos = (BUNNY, long, short, copy("1080p.mp4", COPIES["1080p.mp4"]))
+    large = copy("1080p.mp4", COPIES["1080p.mp4"])
+    videos = (
+        BUNNY,
+        long,
+        short,
+        large,
+        copy("1080p_4_minutes.mp4", "-c copy", large, "-stream_loop 3"),
+        *UNTUNED,
+    )
     for video in videos:
         peer = quickest(program("scenedetect"), "-i", video, "detect-adaptive")
         rows.append([f"task=shots, {video.stem}", quickest(*script("infer", video, "task=shots")), peer])
     for video in videos[1:]:
         peer = measure(*STOCK, "front_end", video).seconds
         rows.append([f"everything, {video.stem}", quickest(*script("infer", video)), peer])
-    talk, model = (
-        copy("talk.mp4", "-preset superfast", TALK),
-        Speech().whisper("en"),
-    )  # away from its subtitles
+    model = Speech().whisper("en")
     whisper = converted(model, CONVERTER, model, model.name, model.revision)
-    rows.append(
-        [
-            "everything, a talk",
-            quickest(*script("infer", talk)),
-            measure(*STOCK, "with_speech", talk, whisper).seconds,
-        ]
-    )
+    for talk in (  # away from their subtitles
+        copy("talk.mp4", "-preset superfast", TALK),
+        copy("interview.webm", "-c copy", DATA / "talks/interview_mammals.webm"),
+        copy("tutorial.webm", "-t 300 -c copy", DATA / "talks/linux_tutorial.webm"),
+    ):
+        peer = measure(*STOCK, "with_speech", talk, whisper).seconds
+        rows.append([f"everything, {talk.stem}", quickest(*script("infer", talk)), peer])
     with tempfile.TemporaryDirectory() as folder:
         cache, stock = Path(folder), measure(*STOCK, "front_end", BUNNY).seconds
         first = measure(*script("infer", BUNNY), cache=cache).seconds

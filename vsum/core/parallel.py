@@ -70,7 +70,7 @@ def ahead(items: Iterator[T], lead: int) -> Generator[T, None, None]:
 
 
 def together(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
-    """Two steps that do not need each other. Only the first can show progress."""
+    """Two steps that do not need each other."""
     with _pool(1) as pool:
         other = pool.submit(second)
         return first(), other.result()

@@ -12,6 +12,7 @@ from typing import Any
 from tqdm import tqdm
 
 _shown = False
+_several = False
 
 
 @contextmanager
@@ -47,13 +48,24 @@ def warn(message: str) -> None:
     notice(message) if _shown else warnings.warn(message, stacklevel=2)
 
 
+@contextmanager
+def several_videos() -> Iterator[None]:
+    """No new bars meanwhile: those of one video's steps would crowd out the others'."""
+    global _several
+    before, _several = _several, True
+    try:
+        yield
+    finally:
+        _several = before
+
+
 def bar(title: str, total: float | None, unit: str, shown: bool = True) -> "tqdm[Any]":
     return tqdm(
         desc=title,
         total=total,
         unit=f" {unit}",
         leave=False,
-        disable=not (shown and draws_bars() and threading.current_thread() is threading.main_thread()),
+        disable=not (shown and draws_bars() and not _several),
         delay=0.5,
     )
 

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from vsum.core.errors import VsumError
 from vsum.core.parallel import cores, limit_cores, thread_map
-from vsum.core.progress import is_shown, quiet_libraries, set_shown
+from vsum.core.progress import is_shown, quiet_libraries, set_shown, several_videos
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -23,10 +23,12 @@ _work: Callable[[Any], Any]
 def each_video(work: Callable[[T], R], videos: Sequence[T], processes: int) -> Iterator[R]:
     """In order. Threads share their models and a device; processes do not share Python's lock."""
     if len(videos) <= 1:
-        return map(work, videos)
-    if processes == 1:
-        return thread_map(work, videos, min(2 + cores() // 4, MOST_THREADS))
-    return _in_processes(work, videos, min(processes, len(videos)))
+        yield from map(work, videos)
+    elif processes == 1:
+        with several_videos():
+            yield from thread_map(work, videos, min(2 + cores() // 4, MOST_THREADS))
+    else:
+        yield from _in_processes(work, videos, min(processes, len(videos)))
 
 
 def _in_processes(work: Callable[[T], R], videos: Sequence[T], count: int) -> Iterator[R]:
@@ -69,5 +71,5 @@ def _end_with(parent: int) -> None:
 
 
 def _do(video: object) -> Any:
-    [result] = thread_map(_work, [video], 1)  # off the main thread, which alone draws bars
-    return result
+    with several_videos():
+        return _work(video)

@@ -140,10 +140,12 @@ class Pipeline:
         )
         damaged = [Span.of(timeline, span) for span in footage.damaged]
         found = Analysis(info, footage.shots, damaged=damaged, footage=footage)
-        if task == "all" and pictured:  # voice detection takes one core, and would leave the others idle
+        if task == "all" and pictured:  # each has steps that would leave all cores but one idle
             frames = footage.moments.frames
-            together(lambda: footage.features(frames), lambda: footage.has("voice") and footage.voice)
-            self._make_room(footage)
+            together(
+                lambda: footage.features(frames),
+                lambda: (footage.transcript, footage.has("voice") and footage.voice),
+            )
         if task != "shots" or query:
             found = replace(
                 found, transcript=footage.transcript.sentences, language=footage.transcript.language
