@@ -3,6 +3,7 @@
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import timm
 
@@ -24,6 +25,16 @@ def quickest(*command: object) -> float:
     return min(measure(*command).seconds for _ in range(2))
 
 
+def shots(video: Path) -> list[object]:
+    """In turns, because a shared machine's speed drifts by more than these short runs differ."""
+    commands = (
+        script("infer", video, "task=shots"),
+        [program("scenedetect"), "-i", video, "detect-adaptive"],
+    )
+    turns = [[measure(*command).seconds for command in commands] for _ in range(5)]
+    return [f"task=shots, {video.stem}", *map(median, zip(*turns, strict=True))]
+
+
 def television() -> Path:
     """The three labelled clips in a row, at 360p."""
     *others, last = sorted(DATA.glob("shots/*.mp4"))
@@ -36,7 +47,7 @@ def main() -> None:
     for precision in ("auto", "fp32"):  # downloads and converts, once
         measure(*script("infer", DATA / "shots/soccer.mp4", f"compute.precision={precision}"))
     timm.create_model("vgg16.tv_in1k", pretrained=True)
-    rows, short = [], television()
+    short = television()
     long = copy("television_9_minutes.mp4", "-c copy", short, "-stream_loop 3")
     large = copy("1080p.mp4", COPIES["1080p.mp4"])
     videos = (
@@ -47,9 +58,7 @@ def main() -> None:
         copy("1080p_4_minutes.mp4", "-c copy", large, "-stream_loop 3"),
         *UNTUNED,
     )
-    for video in videos:
-        peer = quickest(program("scenedetect"), "-i", video, "detect-adaptive")
-        rows.append([f"task=shots, {video.stem}", quickest(*script("infer", video, "task=shots")), peer])
+    rows = list(map(shots, videos))
     for video in videos[1:]:
         peer = measure(*STOCK, "front_end", video).seconds
         rows.append([f"everything, {video.stem}", quickest(*script("infer", video)), peer])
