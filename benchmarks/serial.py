@@ -29,8 +29,9 @@ def profile(command: list[str], *options: str) -> Counter[str]:
         samples = Path(folder, "samples")
         options += ("--nonblocking", "--full-filenames", "--rate", str(RATE), "--format", "raw")
         measure(program("py-spy"), "record", *options, "--output", samples, "--", *command)
-        lines = (line.rpartition(" ") for line in samples.read_text().splitlines())
-        return Counter({stack: int(count) / RATE for stack, _, count in lines})
+        # A stack that was read while it changed may be garbled.
+        lines = re.findall(r"(?m)^(.*) (\d+)$", samples.read_text(errors="replace"))
+        return Counter({stack: int(count) / RATE for stack, count in lines})
 
 
 def main() -> None:
