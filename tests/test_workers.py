@@ -70,7 +70,8 @@ def test_a_killed_worker_gets_one_line():
 @pytest.mark.parametrize("stop", ["Ctrl+C", "kill"])
 def test_no_worker_outlives_the_command(stop, tmp_path):
     program = (
-        "import os, pathlib, sys, time; from vsum.core.workers import each_video\n"
+        "import os, pathlib, signal, sys, time; from vsum.core.workers import each_video\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # a background job ignores it
         "work = lambda _: (pathlib.Path(sys.argv[1], str(os.getpid())).touch(), time.sleep(600))\n"
         "try: list(each_video(work, range(5), 2))\n"
         "except KeyboardInterrupt: sys.exit(130)"

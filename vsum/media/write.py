@@ -143,8 +143,8 @@ class _SoundTrack:
 
     def __init__(self, output: OutputContainer, blocks: Iterator[Array]) -> None:
         self.output, self.written = output, 0
-        # At this bit rate the fast coder is as exact as the default one, in two fifths of the time.
-        self.stream = output.add_stream("aac", sound.RATE, {"aac_coder": "fast"}, layout="stereo")
+        # Not FFmpeg's fast coder, which distorts loud steady tones.
+        self.stream = output.add_stream("aac", sound.RATE, layout="stereo")
         self.stream.bit_rate = 160_000
         output.start_encoding()
         self.encoded = ahead(self._encode(blocks), 30)
