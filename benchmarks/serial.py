@@ -19,7 +19,7 @@ STAGES = {
     "backbone and captioner": r"vsum/encoders",
     "methods and the rest": r"",
 }
-REPEATED = r"_find_and_load|core/memory|^(?!.*futures/thread)"
+REPEATED = r"_find_and_load|core/memory|^(?!.*(futures/thread|;_do ))"
 """What each worker does for itself before it is of use: its start, its imports and its models."""
 
 
@@ -53,7 +53,10 @@ def main() -> None:
     locked, alone = Counter[str](), Counter[str]()
     for stack, seconds in profile(one, "--gil").items():
         locked[next(name for name, code in STAGES.items() if re.search(code, stack))] += seconds
-    for stack, seconds in profile(two, "--subprocesses").items():
+    stacks = profile(two, "--subprocesses")
+    for stack, sampled in stacks.items():
+        # Threads that wait for a core are sampled too, so only the shares mean something.
+        seconds = sampled / stacks.total() * costs["one process"].processor
         if stack.count(";process ") == 0:
             alone["the parent"] += seconds
         elif "loky_posix" in stack and re.search(REPEATED, stack):
