@@ -167,7 +167,7 @@ def _in_parallel(
     def shared_out(source: Iterator[Packet]) -> Iterator[tuple[list[Packet], list[int], int]]:
         left = video.stated_frames
         for part, expected in _parts(source):
-            share = -(-threads * len(expected) // max(left, 1)) if left > 0 else 1
+            share = -(-threads * len(expected) // left) if left > 0 else 1
             yield part, expected, max(1, threads // workers, min(share, threads, FRAME_THREADS))
             left -= len(expected)
 

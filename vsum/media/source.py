@@ -59,7 +59,7 @@ class Video:
     flip_y: bool
     has_audio: bool
     stated_frames: int
-    """The header's claim: good enough for a progress bar, and nothing else."""
+    """The header's claim: good enough to show progress and to plan work, but never for a result."""
 
     @classmethod
     def open(cls, path: Path) -> "Video":
